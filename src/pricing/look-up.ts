@@ -1,0 +1,69 @@
+import { canonicalModel, isRegionalProfile } from './model-id.js';
+import { LONG_PROMPT_TOKENS, MODELS, type Rates, ratesOf } from './table.js';
+import type { Usage } from './usage.js';
+
+/** A model id and what else sets its price, separated by tabs: `claude-opus-5<TAB>fast`. */
+export type Tariff = string;
+
+export interface PriceSettings {
+  prices: Record<string, Partial<Rates> & Pick<Rates, 'input' | 'output'>>;
+  priceMultiplier: number;
+}
+
+/** Gives `null` for a model without a price. */
+export type PriceList = (tariff: Tariff) => Rates | null;
+
+export const MILLION = 1_000_000;
+const PREMIUM = 1.1;
+
+export function tariffOf(model: string, request: { isFast: boolean; isUsOnly: boolean; promptTokens: number }): Tariff {
+  const isLong = request.promptTokens > LONG_PROMPT_TOKENS && MODELS.get(canonicalModel(model))?.longPrompt;
+  return model + (request.isFast ? '\tfast' : '') + (request.isUsOnly ? '\tus' : '') + (isLong ? '\tlong' : '');
+}
+
+export function modelOf(tariff: Tariff): string {
+  const end = tariff.indexOf('\t');
+  return end < 0 ? tariff : tariff.slice(0, end);
+}
+
+function lookUp(tariff: Tariff, settings: PriceSettings): Rates | null {
+  const [model = '', ...modes] = tariff.split('\t');
+  const facts = MODELS.get(canonicalModel(model));
+  const overrides = Object.entries(settings.prices);
+  const own = (overrides.find(([id]) => id === model) ??
+    overrides.find(([id]) => canonicalModel(id) === canonicalModel(model)))?.[1];
+  const listed = (modes.includes('long') && facts?.longPrompt) || facts?.rates;
+  const base = own ? { ...ratesOf(own.input, own.input / 10, own.output), ...own } : listed;
+  if (!base) return null;
+
+  let factor = settings.priceMultiplier;
+  if (modes.includes('fast') && facts?.hasFastMode) factor *= 2;
+  // A user's own price is what they pay where they are.
+  if (facts && !own) {
+    if (modes.includes('us') && facts.generation >= 4.6) factor *= PREMIUM;
+    if (isRegionalProfile(model) && facts.generation >= 4.5) factor *= PREMIUM;
+  }
+  return {
+    input: base.input * factor,
+    cacheWrite5m: base.cacheWrite5m * factor,
+    cacheWrite1h: base.cacheWrite1h * factor,
+    cacheRead: base.cacheRead * factor,
+    output: base.output * factor,
+  };
+}
+
+export function createPriceList(settings: PriceSettings = { prices: {}, priceMultiplier: 1 }): PriceList {
+  const known = new Map<Tariff, Rates | null>();
+  return (tariff) => {
+    if (!known.has(tariff)) known.set(tariff, lookUp(tariff, settings));
+    return known.get(tariff) ?? null;
+  };
+}
+
+export const costUsd = (usage: Usage, rates: Rates): number =>
+  (usage.uncached * rates.input +
+    usage.cacheRead * rates.cacheRead +
+    usage.cacheWrite5m * rates.cacheWrite5m +
+    usage.cacheWrite1h * rates.cacheWrite1h +
+    usage.output * rates.output) /
+  MILLION;

@@ -1,0 +1,42 @@
+/** Tokens by how they are billed. */
+export interface Usage {
+  uncached: number;
+  cacheRead: number;
+  cacheWrite5m: number;
+  cacheWrite1h: number;
+  output: number;
+}
+
+export const noUsage = (): Usage => ({ uncached: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 });
+
+export const writtenTokens = (usage: Usage): number => usage.cacheWrite5m + usage.cacheWrite1h;
+export const promptTokens = (usage: Usage): number => usage.uncached + usage.cacheRead + writtenTokens(usage);
+export const allTokens = (usage: Usage): number => promptTokens(usage) + usage.output;
+
+export function addUsage(total: Usage, more: Usage): Usage {
+  total.uncached += more.uncached;
+  total.cacheRead += more.cacheRead;
+  total.cacheWrite5m += more.cacheWrite5m;
+  total.cacheWrite1h += more.cacheWrite1h;
+  total.output += more.output;
+  return total;
+}
+
+/** Rows of one reply can carry partial counts, so the largest of each is the true one. */
+export function largestUsage(one: Usage, other: Usage): Usage {
+  const writer = writtenTokens(other) > writtenTokens(one) ? other : one;
+  return {
+    uncached: Math.max(one.uncached, other.uncached),
+    cacheRead: Math.max(one.cacheRead, other.cacheRead),
+    cacheWrite5m: writer.cacheWrite5m,
+    cacheWrite1h: writer.cacheWrite1h,
+    output: Math.max(one.output, other.output),
+  };
+}
+
+export const cacheHitRate = (usage: Usage): number | null =>
+  promptTokens(usage) > 0 ? usage.cacheRead / promptTokens(usage) : null;
+
+/** The share of a request's cache writes that were made for an hour. */
+export const hourShare = (usage: Usage): number =>
+  usage.cacheWrite1h > 0 ? usage.cacheWrite1h / writtenTokens(usage) : 0;
