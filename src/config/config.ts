@@ -1,0 +1,28 @@
+import type { SourceRules } from '../memory/kinds.js';
+import type { PriceSettings } from '../pricing/look-up.js';
+
+export const SEGMENT_NAMES = ['mem', 'cache', 'warning', 'share', 'carried'] as const;
+export type SegmentName = (typeof SEGMENT_NAMES)[number];
+
+export const USER_CONFIG_FILE = 'config.json';
+export const PROJECT_CONFIG_FILE = '.memtoll.json';
+
+/** The user's and the project's settings, merged, with defaults filled in. */
+export interface Config extends PriceSettings {
+  budgetTokens?: number;
+  segments: SegmentName[];
+  previousStatusLineTimeoutMs: number;
+  rules: SourceRules;
+  captureFolders: string[];
+  check: { budgetTokens?: number; maxGrowthTokens?: number; fileBudgetTokens?: Record<string, number>; model?: string };
+}
+
+export const DEFAULT_CONFIG: Config = {
+  segments: [...SEGMENT_NAMES],
+  previousStatusLineTimeoutMs: 3000,
+  rules: { pointedPatterns: [], memoryServers: [] },
+  captureFolders: [],
+  prices: {},
+  priceMultiplier: 1,
+  check: {},
+};

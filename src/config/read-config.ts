@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { en } from 'zod/locales';
+import type * as z from 'zod/mini';
+import { readJsonFile } from '../platform/json-file.js';
+import type { Locations } from '../platform/locations.js';
+import { MemtollError } from '../text/errors.js';
+import { resolvePath } from '../text/paths.js';
+import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from './config.js';
+import { type ConfigFile, configSchema } from './schema.js';
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const keyAt = (key?: string): string => `"${[...issue.path, ...(key ? [key] : [])].join('.')}"`;
+  if (issue.code !== 'unrecognized_keys') return `${keyAt()}: ${issue.message}.`;
+  const known = issue.path.length === 0 ? ` Known keys: ${Object.keys(configSchema.shape).slice(1).join(', ')}.` : '';
+  return `unknown key ${issue.keys.map(keyAt).join(', ')}.${known}`;
+}
+
+export function readConfigFile(path: string): ConfigFile {
+  const { value, text } = readJsonFile(path);
+  if (text === undefined) return {};
+  const parsed = configSchema.safeParse(value, { error: en().localeError });
+  if (parsed.success) return parsed.data;
+  throw new MemtollError(
+    `${path}: ${parsed.error.issues.map(describeIssue).join(' ')} Correct or remove it; "memtoll config --schema" lists every key.`,
+  );
+}
+
+function patternOf(glob: string, folder: string, home: string): string {
+  const slashed = (path: string): string => path.replaceAll('\\', '/').replace(/\/$/, '');
+  const isAbsolute = /^(?:\/|[a-zA-Z]:[\\/])/.test(glob);
+  const root = glob.startsWith('~/')
+    ? `${slashed(home)}/`
+    : isAbsolute || glob.startsWith('**')
+      ? ''
+      : `${slashed(folder)}/`;
+  // The folder's own name may hold brackets or stars, which must not be read as a glob.
+  const rest = picomatch.makeRe(slashed(glob).replace(/^[~.]\//, ''), { dot: true }).source.slice(1);
+  return `^${root.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}${rest}`;
+}
+
+/** The project's file wins over the user's, and their lists add up. Prices are the user's alone. */
+export function readConfig(where: Locations, project?: string): Config {
+  const user = readConfigFile(join(where.state, USER_CONFIG_FILE));
+  const own = project === undefined ? {} : readConfigFile(join(project, PROJECT_CONFIG_FILE));
+  const listed = (key: 'pointed' | 'memoryServers' | 'captureFolders'): string[] => [
+    ...(user[key] ?? []),
+    ...(own[key] ?? []),
+  ];
+  const cwd = project ?? where.home;
+  return {
+    budgetTokens: own.budgetTokens ?? user.budgetTokens,
+    segments: own.segments ?? user.segments ?? DEFAULT_CONFIG.segments,
+    previousStatusLineTimeoutMs: user.previousStatusLineTimeoutMs ?? DEFAULT_CONFIG.previousStatusLineTimeoutMs,
+    rules: {
+      pointedPatterns: listed('pointed').map((glob) => patternOf(glob, cwd, where.home)),
+      memoryServers: listed('memoryServers'),
+    },
+    captureFolders: [
+      ...(user.captureFolders ?? []).map((folder) => resolvePath(folder, { cwd: where.home, home: where.home })),
+      ...(own.captureFolders ?? []).map((folder) => resolvePath(folder, { cwd, home: where.home })),
+    ],
+    prices: user.prices ?? {},
+    priceMultiplier: user.priceMultiplier ?? 1,
+    check: own.check ?? {},
+  };
+}

@@ -1,0 +1,47 @@
+import { addLoad } from '../ledger/ledger.js';
+import type { ResidentLoad } from '../ledger/model.js';
+import { isInMemoryFolder, isProseFile, matchesPointedGlob } from '../memory/kinds.js';
+import { type FileFacts, factsOf } from '../memory/loaded-text.js';
+import { pathKey } from '../text/paths.js';
+import { mainFoldOf, projectOf, rulesOf, type Step } from './state.js';
+
+type NewLoad = Pick<ResidentLoad, 'name' | 'kind' | 'size' | 'reason' | 'placement'> & Partial<ResidentLoad>;
+
+export function noteLoad(step: Step, load: NewLoad): void {
+  addLoad(step.thread.ledger, { evidence: 'transcript', at: step.at, offset: step.offset, rowId: step.rowId, ...load });
+}
+
+export function notePointers(step: Step, names: readonly string[]): void {
+  if (names.length > 0) step.thread.pointed = [...new Set([...step.thread.pointed, ...names])];
+}
+
+/** A memory file: its size is a load, and the files that it names become `pointed`. */
+export function noteFile(step: Step, file: FileFacts, load: Omit<NewLoad, 'name' | 'size'>): void {
+  noteLoad(step, { name: file.path, size: file.size, hash: file.hash, cutLines: file.cutLines, ...load });
+  notePointers(step, file.names);
+}
+
+// The same few files open every session, so each is measured once.
+const MEASURED_LIMIT = 200;
+const measured = new Map<string, { text: string; facts: FileFacts }>();
+
+export function measureFile(step: Step, path: string, text: string): FileFacts {
+  const cwd = projectOf(step);
+  const key = `${cwd}\n${path}\n${text.length}`;
+  const known = measured.get(key);
+  if (known?.text === text) return known.facts;
+  const facts = factsOf(path, { text }, { cwd, home: step.context.home });
+  if (measured.size >= MEASURED_LIMIT) measured.clear();
+  measured.set(key, { text, facts });
+  return facts;
+}
+
+export const isTopic = (step: Step, path: string): boolean =>
+  isInMemoryFolder(path, step.thread.indexFolders) || isInMemoryFolder(path, mainFoldOf(step).threads[0].indexFolders);
+
+/** What reading this path counts as, if it is memory. */
+export function kindOfRead(step: Step, path: string): 'topic' | 'pointed' | undefined {
+  if (isTopic(step, path)) return 'topic';
+  const isNamed = isProseFile(path) && step.thread.pointed.includes(pathKey(path));
+  return isNamed || matchesPointedGlob(path, rulesOf(step)) ? 'pointed' : undefined;
+}

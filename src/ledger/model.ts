@@ -1,0 +1,107 @@
+import type { Tariff } from '../pricing/look-up.js';
+import type { Usage } from '../pricing/usage.js';
+import type { Size } from '../tokens/size.js';
+
+export const KINDS = [
+  'instructions',
+  'index',
+  'scoped',
+  'topic',
+  'pointed',
+  'hook',
+  'mcp',
+  'saving',
+  'framing',
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Best first. */
+export const EVIDENCE = ['transcript', 'hook', 'disk'] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+/**
+ * Where a load lies in the prompt: in the system prompt, at the head of the first message, in the
+ * conversation, or attached after the last message, which can be past the last cache breakpoint.
+ */
+export type Placement = 'system' | 'launch' | 'conversation' | 'attached';
+
+export const BILLINGS = ['read', 'written', 'uncached'] as const;
+export type Billing = (typeof BILLINGS)[number];
+
+/** Consecutive requests of a thread that billed a load the same way. */
+export type Run = [firstRequest: number, length: number, billing: Billing];
+
+/** One copy of a source entering one thread, and how each request billed it. */
+export interface Load {
+  name: string;
+  kind: Kind;
+  evidence: Evidence;
+  size: Size;
+  at: number;
+  /** Why it loaded, in a few words. */
+  reason: string;
+  runs: Run[];
+  /** Set on a load that stands for this many earlier ones, which are listed too. */
+  mergedCopies?: number;
+  hash?: string;
+  /** Set when the client cut the text short: the lines left out, or `null` when it did not say. */
+  cutLines?: number | null;
+  /** How long the hook or tool took. */
+  durationMs?: number;
+  toolUseId?: string;
+  /** For `saving`: the request that generated it, and the output tokens that took. */
+  output?: [request: number, tokens: number];
+}
+
+/** What a request's tool calls did. `fetch` and `save` mean that they did nothing else. */
+export const PURPOSES = ['other', 'fetch', 'save', 'edit'] as const;
+export type Purpose = (typeof PURPOSES)[number];
+
+export interface Request {
+  id: string;
+  /** When the reply began. */
+  at: number;
+  /** When the prompt or tool result that it answers was ready. */
+  sentAt: number;
+  /** When the reply, and any memory tool that it called, had finished. */
+  endedAt: number;
+  tariff: Tariff;
+  usage: Usage;
+  purpose: Purpose;
+  /** Advisor calls within the request, each priced at its own model. */
+  advice?: { tariff: Tariff; usage: Usage }[];
+}
+
+export interface ResidentLoad extends Load {
+  placement: Placement;
+  /** Where its row lies in the transcript. */
+  offset: number;
+  rowId?: string;
+  /** On a branch that a rewind left. */
+  isAbandoned?: boolean;
+  /** Per model, the end of the cached prefix that it was last written in. Caches are not shared between models. */
+  prefixEnds?: Record<string, number>;
+  prefixEnd?: number;
+}
+
+export interface BilledRequest extends Request {
+  offset: number;
+  /** The layout of the prompt, where `usage` sums several model calls. */
+  firstCall?: Usage;
+  /** Made by another session or thread, whose rows this one copied. */
+  isInherited?: boolean;
+  /** Memory's part of `usage`, once billed. */
+  memory?: Usage;
+}
+
+export interface Ledger {
+  requests: BilledRequest[];
+  /** Earlier requests that a checkpoint has summed and let go. */
+  settledRequests: number;
+  resident: ResidentLoad[];
+  dropped: Load[];
+  /** Since the last compaction, each row that continues from an earlier one than its neighbour. */
+  jumps: [offset: number, parentOffset: number][];
+  /** How many resident loads there may be before the old ones are merged. */
+  mergeAbove: number;
+}

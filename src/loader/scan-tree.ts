@@ -1,0 +1,37 @@
+import { normalize } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type { MemoryTree } from '../memory/tree.js';
+import { statOf } from '../platform/files.js';
+import type { Locations } from '../platform/locations.js';
+import { MemtollError } from '../text/errors.js';
+import { type FindFiles, loadTree } from './load-tree.js';
+
+/** Other people's code, and other checkouts of this one. */
+const NOT_SEARCHED = ['node_modules', '.git', '.venv', '.claude/worktrees', '.claude/plugins', '.claude/projects'].map(
+  (name) => `**/${name}/**`,
+);
+
+const findFiles: FindFiles = (patterns, cwd) => {
+  // Listing folders too keeps files that are links, without following links to folders.
+  const options = {
+    cwd,
+    absolute: true,
+    dot: true,
+    ignore: NOT_SEARCHED,
+    onlyFiles: false,
+    followSymbolicLinks: false,
+    expandDirectories: false,
+  };
+  return statOf(cwd)?.isDirectory()
+    ? globSync(patterns, options)
+        .filter((path) => !path.endsWith('/'))
+        .map(normalize)
+    : [];
+};
+
+/** Everything that would load in a folder: at launch, lazily, or never. */
+export function scanTree(where: Locations, folder: string): MemoryTree {
+  if (!statOf(folder)?.isDirectory())
+    throw new MemtollError(`${folder} is not a folder. Name the folder that you start Claude Code in.`);
+  return loadTree(where, folder, findFiles);
+}

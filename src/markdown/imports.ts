@@ -1,0 +1,33 @@
+import { Lexer, type Token } from 'marked';
+import { isCommentBlock, withoutComments } from './comments.js';
+
+const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
+
+function* proseOf(tokens: readonly Token[]): Generator<string> {
+  for (const token of tokens) {
+    if (token.type === 'code' || token.type === 'codespan') continue;
+    if (token.type === 'html' && isCommentBlock(token.raw)) yield withoutComments(token.raw);
+    if (token.type === 'text') yield token.text;
+    if ('tokens' in token && token.tokens) yield* proseOf(token.tokens);
+    if ('items' in token) yield* proseOf(token.items);
+  }
+}
+
+export interface Import {
+  /** As written, without the `@`. */
+  spelling: string;
+  path: string;
+}
+
+/** Every `@path` outside code and comments, once each. Most are names of people or packages, and lead nowhere. */
+export function importsIn(markdown: string): Import[] {
+  if (!markdown.includes('@')) return [];
+  const found = new Map<string, string>();
+  for (const prose of proseOf(new Lexer({ gfm: false }).lex(markdown))) {
+    for (const [, spelling = ''] of prose.matchAll(MENTION)) {
+      const path = spelling.replace(/#.*/, '').replaceAll('\\ ', ' ');
+      if (/^(?:[\w.-]|~\/|\/.)/.test(path) && !found.has(path)) found.set(path, spelling);
+    }
+  }
+  return [...found].map(([path, spelling]) => ({ path, spelling }));
+}

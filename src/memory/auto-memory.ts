@@ -1,0 +1,78 @@
+import { isAbsolute, join } from 'node:path';
+import { entriesOf, readText } from '../platform/files.js';
+import { type Locations, transcriptsFolder } from '../platform/locations.js';
+import { stringOf } from '../text/json.js';
+import { type ClientSettings, isSwitchedOn, settingOf } from './client-settings.js';
+import type { LaunchSet } from './launch-set.js';
+import {
+  type CommentStripper,
+  cutIndex,
+  type FileFacts,
+  factsOf,
+  loadedText,
+  MAX_MEMORY_BYTES,
+} from './loaded-text.js';
+import { findRepository } from './repository.js';
+
+export const INDEX_FILE = 'MEMORY.md';
+const MAX_FOLDER_NAME = 200;
+
+/** The name of a project's folder under `projects`. */
+export function projectFolderName(where: Locations, project: string): string {
+  if (where.env.CLAUDE_CONFIG_DIR && where.env.CLAUDE_CODE_PROJECT_DIR_NAME)
+    return where.env.CLAUDE_CODE_PROJECT_DIR_NAME;
+  const name = project.normalize('NFC').replace(/[^a-zA-Z0-9]/g, '-');
+  if (name.length <= MAX_FOLDER_NAME) return name;
+  // The client ends a long name with a hash of its own, so the folder is found by its start.
+  const start = `${name.slice(0, MAX_FOLDER_NAME)}-`;
+  return entriesOf(transcriptsFolder(where)).find((entry) => entry.name.startsWith(start))?.name ?? start;
+}
+
+export const isAutoMemoryOn = (where: Locations, settings: ClientSettings): boolean =>
+  settingOf(settings, 'autoMemoryEnabled') !== false &&
+  !isSwitchedOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY', where, settings);
+
+export function autoMemoryFolder(where: Locations, project: string, settings: ClientSettings): string {
+  const chosen = stringOf(settingOf(settings, 'autoMemoryDirectory'))?.replace(/^~(?=[\\/])/, () => where.home);
+  if (chosen && isAbsolute(chosen)) return join(chosen, '.');
+  return join(
+    transcriptsFolder(where),
+    projectFolderName(where, findRepository(project)?.mainRoot ?? project),
+    'memory',
+  );
+}
+
+export const agentIndexPaths = (where: Locations, project: string): { agentType: string; path: string }[] =>
+  [
+    ...new Set([
+      join(project, '.claude', 'agent-memory-local'),
+      join(project, '.claude', 'agent-memory'),
+      join(where.claude, 'agent-memory'),
+    ]),
+  ].flatMap((folder) =>
+    entriesOf(folder).map(({ name }) => ({ agentType: name, path: join(folder, name, INDEX_FILE) })),
+  );
+
+export type AutoMemory = Pick<LaunchSet, 'index' | 'hasAutoMemory' | 'agentIndexes'>;
+
+/** Sizes the indexes as they would load now. No hook event reports them. */
+export function readAutoMemory(
+  where: Locations,
+  project: string,
+  settings: ClientSettings,
+  stripComments: CommentStripper,
+): AutoMemory {
+  if (!isAutoMemoryOn(where, settings)) return { hasAutoMemory: false, agentIndexes: [] };
+  const readIndex = (path: string): FileFacts | undefined => {
+    const text = loadedText(readText(path, MAX_MEMORY_BYTES) ?? '', stripComments);
+    return text === '' ? undefined : factsOf(path, cutIndex(text), { cwd: project, home: where.home });
+  };
+  return {
+    hasAutoMemory: true,
+    index: readIndex(join(autoMemoryFolder(where, project, settings), INDEX_FILE)),
+    agentIndexes: agentIndexPaths(where, project).flatMap(({ agentType, path }) => {
+      const facts = readIndex(path);
+      return facts ? [{ ...facts, agentType }] : [];
+    }),
+  };
+}

@@ -1,0 +1,23 @@
+import { isInside, pathKey } from '../text/paths.js';
+
+/** What the user's config adds to the built-in rules. */
+export interface SourceRules {
+  /** Regular expressions, compiled from the configured globs, over paths with forward slashes. */
+  pointedPatterns: string[];
+  memoryServers: string[];
+}
+
+// Folders under `projects` are named after an absolute path, which tells them from a user's own ~/projects/x/memory.
+const MEMORY_FOLDER =
+  /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/i;
+const INSTRUCTIONS_FILE = /\/(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md|\.claude\/rules\/.+\.md)$/i;
+
+export const isProseFile = (path: string): boolean => /\.(?:md|mdx|txt|rst)$/i.test(path);
+export const isInstructionsFile = (path: string): boolean => INSTRUCTIONS_FILE.test(pathKey(path));
+
+/** `indexFolders` are those that a MEMORY.md loaded from, which covers a moved auto-memory folder. */
+export const isInMemoryFolder = (path: string, indexFolders: readonly string[]): boolean =>
+  MEMORY_FOLDER.test(pathKey(path)) || indexFolders.some((folder) => isInside(path, folder));
+
+export const matchesPointedGlob = (path: string, rules: SourceRules): boolean =>
+  rules.pointedPatterns.some((pattern) => new RegExp(pattern).test(path.replaceAll('\\', '/')));

@@ -1,0 +1,72 @@
+import { hashText } from '../text/hash.js';
+import { estimateSize } from '../tokens/estimate.js';
+import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
+import { namedFiles } from './named-files.js';
+
+/** The client skips a larger memory file. */
+export const MAX_MEMORY_BYTES = 4 * 1024 * 1024;
+export const INDEX_LINE_LIMIT = 200;
+export const INDEX_CHARACTER_LIMIT = 25_000;
+const CUT_WARNING_CHARACTERS = 230;
+
+const FRONT_MATTER = /^\uFEFF?---\s*\n([\s\S]*?)---\s*\n?/;
+
+export function splitFrontMatter(raw: string): { frontMatter?: string; body: string } {
+  const match = FRONT_MATTER.exec(raw);
+  return match ? { frontMatter: match[1], body: raw.slice(match[0].length) } : { body: raw };
+}
+
+/** Needs a Markdown lexer, which hooks load only for a file that has a comment. */
+export type CommentStripper = (markdown: string) => string;
+
+/** A memory file as the client sends it. */
+export function loadedText(raw: string, stripComments: CommentStripper): string {
+  const { body } = splitFrontMatter(raw);
+  return (body.includes('<!--') ? stripComments(body) : body).trim();
+}
+
+export interface CutIndex {
+  text: string;
+  cutLines?: number;
+}
+
+export function cutIndex(whole: string): CutIndex {
+  const lines = whole.split('\n');
+  let text = lines.slice(0, INDEX_LINE_LIMIT).join('\n');
+  if (text.length > INDEX_CHARACTER_LIMIT) {
+    const lineEnd = text.lastIndexOf('\n', INDEX_CHARACTER_LIMIT);
+    text = text.slice(0, lineEnd > 0 ? lineEnd : INDEX_CHARACTER_LIMIT);
+  }
+  return text === whole ? { text } : { text, cutLines: Math.max(1, lines.length - text.split('\n').length) };
+}
+
+/** Reads the warning that the client appends to an index that it cut. */
+export function cutLinesIn(sent: string): number | null | undefined {
+  const warningAt = sent.lastIndexOf('\n> WARNING: MEMORY.md is ');
+  if (warningAt < 0) return undefined;
+  const warning = sent.slice(warningAt).replaceAll(',', '');
+  const stated = /(\d+) of \d+ lines/.exec(warning)?.[1];
+  if (stated) return Number(stated);
+  const total = /is (\d+) lines/.exec(warning)?.[1];
+  return total ? Math.max(1, Number(total) - sent.slice(0, warningAt - 1).split('\n').length) : null;
+}
+
+/** All that is kept of a memory file. */
+export interface FileFacts {
+  path: string;
+  size: Size;
+  hash: string;
+  names: string[];
+  cutLines?: number | null;
+}
+
+export const sizeAsLoaded = ({ text, cutLines }: CutIndex): Size =>
+  cutLines ? sumSizes([estimateSize(text), sizeOfProse(CUT_WARNING_CHARACTERS)]) : estimateSize(text);
+
+export const factsOf = (path: string, loaded: CutIndex, from: { cwd: string; home: string }): FileFacts => ({
+  path,
+  size: sizeAsLoaded(loaded),
+  hash: hashText(loaded.text),
+  names: namedFiles(loaded.text, { ...from, path }),
+  cutLines: loaded.cutLines,
+});

@@ -1,0 +1,44 @@
+import type { Kind } from '../ledger/model.js';
+import type { Size } from '../tokens/size.js';
+
+export type Scope = 'managed' | 'user' | 'project' | 'local' | 'auto';
+export type Timing = 'launch' | 'lazy' | 'never';
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+export interface MemoryFile {
+  path: string;
+  kind: Kind;
+  scope: Scope;
+  loads: Timing;
+  /** What triggers a lazy file, or why a file never loads. */
+  why?: string;
+  /** As saved. */
+  raw: string;
+  /** As it would be sent. */
+  text: string;
+  size: Size;
+  importedBy?: Place;
+  cutLines?: number;
+  /** Why a rule that seems meant to be path-scoped loads at launch. */
+  scopeMistake?: string;
+}
+
+export interface DeadImport extends Place {
+  spelling: string;
+  target: string;
+}
+
+/** What Claude Code would load if it were started in `project`. */
+export interface MemoryTree {
+  project: string;
+  files: MemoryFile[];
+  deadImports: DeadImport[];
+  /** Absent when auto memory is off. */
+  autoMemoryFolder?: string;
+}
+
+export const launchFiles = (tree: MemoryTree): MemoryFile[] => tree.files.filter((file) => file.loads === 'launch');

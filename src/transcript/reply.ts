@@ -1,0 +1,70 @@
+import { tariffOf } from '../pricing/look-up.js';
+import { addUsage, noUsage, promptTokens, type Usage } from '../pricing/usage.js';
+import { amountOf, type Fields, fieldsOf, listOf, stringOf } from '../text/json.js';
+import type { Entry, Reply } from './row.js';
+
+function usageOf(raw: Fields): Usage {
+  const split = fieldsOf(raw.cache_creation);
+  const hour = amountOf(split.ephemeral_1h_input_tokens) ?? 0;
+  const written = amountOf(raw.cache_creation_input_tokens) ?? hour + (amountOf(split.ephemeral_5m_input_tokens) ?? 0);
+  return {
+    uncached: amountOf(raw.input_tokens) ?? 0,
+    cacheRead: amountOf(raw.cache_read_input_tokens) ?? 0,
+    cacheWrite5m: Math.max(0, written - hour),
+    cacheWrite1h: Math.min(hour, written),
+    output: amountOf(raw.output_tokens) ?? 0,
+  };
+}
+
+/** With several model calls in one request, the top level is a sum and says nothing of the prompt's size. */
+function splitIterations(reply: Reply, iterations: readonly Fields[], model: string, isUsOnly: boolean): void {
+  const own = iterations.filter((step) => step.type !== 'advisor_message').map(usageOf);
+  const advice = iterations.filter((step) => step.type === 'advisor_message');
+  if (own[0]) {
+    reply.firstCall = own[0];
+    reply.usage = own.reduce(addUsage, noUsage());
+  }
+  if (advice.length === 0) return;
+  reply.advice = advice.map((step) => {
+    const usage = usageOf(step);
+    return {
+      usage,
+      tariff: tariffOf(stringOf(step.model) ?? model, { isFast: false, isUsOnly, promptTokens: promptTokens(usage) }),
+    };
+  });
+}
+
+export function readReply(record: Fields): Entry {
+  const message = fieldsOf(record.message);
+  const model = stringOf(message.model) ?? 'unknown';
+  const id = stringOf(message.id) ?? stringOf(record.requestId) ?? stringOf(record.uuid);
+  if (id === undefined || model === '<synthetic>') return { type: 'link' };
+
+  const raw = fieldsOf(message.usage);
+  const isUsOnly = raw.inference_geo === 'us';
+  const reply: Reply = {
+    type: 'reply',
+    id,
+    tariff: model,
+    usage: usageOf(raw),
+    text: stringOf(message.content) ?? '',
+    calls: [],
+  };
+  const iterations = listOf(raw.iterations);
+  if (iterations.length > 1 || fieldsOf(iterations[0]).type === 'advisor_message') {
+    splitIterations(reply, iterations.map(fieldsOf), model, isUsOnly);
+  }
+  reply.tariff = tariffOf(model, {
+    isFast: raw.speed === 'fast',
+    isUsOnly,
+    promptTokens: promptTokens(reply.firstCall ?? reply.usage),
+  });
+
+  for (const item of listOf(message.content)) {
+    const block = fieldsOf(item);
+    if (block.type === 'text') reply.text += `${reply.text && '\n'}${stringOf(block.text) ?? ''}`;
+    if (block.type !== 'tool_use') continue;
+    reply.calls.push({ id: stringOf(block.id) ?? '', name: stringOf(block.name) ?? '', input: fieldsOf(block.input) });
+  }
+  return reply;
+}
