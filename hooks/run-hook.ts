@@ -1,0 +1,32 @@
+import type { EventBody } from '../src/events/event.js';
+import { appendEvent } from '../src/events/log.js';
+import { loadDeferred } from '../src/kit/bundles.js';
+import type { CommentStripper } from '../src/memory/loaded-text.js';
+import { type Locations, locate } from '../src/platform/locations.js';
+import { readStdin } from '../src/platform/stdin.js';
+import { type Fields, stringOf } from '../src/text/json.js';
+
+export interface HookCall {
+  input: Fields;
+  sessionId: string;
+  where: Locations;
+  /** The folder that the client was started in. */
+  project: string;
+  log(event: EventBody): void;
+}
+
+export const stripComments: CommentStripper = (markdown) => loadDeferred().stripComments(markdown);
+
+/** Prints nothing and exits 0 whatever happens: output could enter the prompt, and a failure would interrupt the user. */
+export function runHook(handle: (call: HookCall) => void): void {
+  try {
+    const input = readStdin().fields;
+    const sessionId = stringOf(input.session_id);
+    if (!sessionId) return;
+    const where = locate();
+    const project = where.env.CLAUDE_PROJECT_DIR || stringOf(input.cwd) || process.cwd();
+    handle({ input, sessionId, where, project, log: (event) => appendEvent(where, sessionId, event) });
+  } catch {
+    // `memtoll doctor` reports a hook that logs nothing.
+  }
+}

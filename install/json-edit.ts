@@ -1,0 +1,61 @@
+// Edits that touch only their own characters. jsonc-parser's `modify` reformats the neighbouring lines too.
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+
+const splice = (text: string, start: number, end: number, insert: string): string =>
+  text.slice(0, start) + insert + text.slice(end);
+const endOf = (node: Node): number => node.offset + node.length;
+
+/** Where a key is repeated, the last one counts. */
+function nodeAt(text: string, path: JSONPath): Node | undefined {
+  let node = parseTree(text.replace(/^\uFEFF/, ' '));
+  for (const step of path) {
+    const property =
+      node?.type === 'object' ? node.children?.findLast((child) => child.children?.[0]?.value === step) : undefined;
+    node = property?.children?.[1] ?? (node && findNodeAtLocation(node, [step]));
+  }
+  return node;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function append(text: string, container: Node, key: string | undefined, value: unknown): string {
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const unit = /\n([ \t]+)"/.exec(text)?.[1] ?? '  ';
+  const last = container.children?.at(-1);
+  const isOnOneLine = last
+    ? !text.slice(container.offset, last.offset).includes('\n')
+    : !text.trim().includes('\n') && container.parent !== undefined;
+  const label = key === undefined ? '' : `${JSON.stringify(key)}:${isOnOneLine ? '' : ' '}`;
+  const outer = indentAt(text, container.offset);
+  const newLine = isOnOneLine ? '' : lineEnd + (last ? indentAt(text, last.offset) : outer + unit);
+  const entry = newLine + label + JSON.stringify(value, null, isOnOneLine ? '' : unit).replaceAll('\n', newLine);
+  if (last) return splice(text, endOf(last), endOf(last), `,${entry}`);
+  return splice(text, container.offset + 1, endOf(container) - 1, isOnOneLine ? entry : entry + lineEnd + outer);
+}
+
+/** Sets a value, making the objects on its path as needed. A number past an array's end appends. */
+export function setValue(text: string, path: JSONPath, value: unknown): string {
+  const existing = nodeAt(text, path);
+  if (existing && existing.type !== 'null')
+    return splice(text, existing.offset, endOf(existing), JSON.stringify(value));
+  if (existing) return setValue(removeValue(text, path), path, value);
+  const step = path.at(-1) as string | number;
+  const container = nodeAt(text, path.slice(0, -1));
+  if (container?.children) return append(text, container, typeof step === 'string' ? step : undefined, value);
+  return setValue(text, path.slice(0, -1), typeof step === 'string' ? { [step]: value } : [value]);
+}
+
+export function removeValue(text: string, path: JSONPath): string {
+  const found = nodeAt(text, path);
+  const node = found?.parent?.type === 'property' ? found.parent : found;
+  const siblings = node?.parent?.children;
+  if (!node?.parent || !siblings) return text;
+  const at = siblings.indexOf(node);
+  const [before, after] = [siblings[at - 1], siblings[at + 1]];
+  if (before) return splice(text, endOf(before), endOf(node), '');
+  return after
+    ? splice(text, node.offset, after.offset, '')
+    : splice(text, node.parent.offset + 1, endOf(node.parent) - 1, '');
+}

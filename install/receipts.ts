@@ -1,0 +1,46 @@
+// What a settings file held before memtoll changed it, kept so that uninstalling can give back the same bytes.
+import { createHash } from 'node:crypto';
+import { basename, join } from 'node:path';
+import * as z from 'zod/mini';
+import { entriesOf, readFields } from '../src/platform/files.js';
+import type { Locations } from '../src/platform/locations.js';
+import { writePrivate } from '../src/platform/private-files.js';
+import { hashText } from '../src/text/hash.js';
+
+const receiptSchema = z.object({
+  format: z.literal(1),
+  settingsPath: z.string(),
+  /** `null` when there was no file. */
+  original: z.nullable(z.string()),
+  installedDigest: z.string(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export const digestOf = (content: string): string => createHash('sha256').update(content).digest('hex');
+
+const receiptsFolder = (where: Locations): string => join(where.state, 'installs');
+export const receiptPath = (where: Locations, settingsPath: string): string =>
+  join(receiptsFolder(where), `${hashText(settingsPath)}.json`);
+
+export const readReceipt = (where: Locations, settingsPath: string): Receipt | undefined =>
+  receiptSchema.safeParse(readFields(receiptPath(where, settingsPath))).data;
+
+export const allReceipts = (where: Locations): Receipt[] =>
+  entriesOf(receiptsFolder(where)).flatMap(
+    ({ name }) => receiptSchema.safeParse(readFields(join(receiptsFolder(where), name))).data ?? [],
+  );
+
+export function writeReceipt(where: Locations, receipt: Omit<Receipt, 'format'>): void {
+  writePrivate(receiptPath(where, receipt.settingsPath), JSON.stringify({ format: 1, ...receipt }));
+}
+
+/** A plain copy, for a person to restore by hand. */
+export function backUp(where: Locations, settingsPath: string, text: string): string {
+  const path = join(
+    where.state,
+    'backups',
+    `${new Date().toISOString().replaceAll(':', '')}-${basename(settingsPath)}`,
+  );
+  writePrivate(path, text);
+  return path;
+}

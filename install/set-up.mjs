@@ -1,0 +1,18 @@
+// Makes a fresh clone ready for `npm start` and `npm test`. Plain JavaScript, because it runs before anything is installed.
+import { execSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** @param {string} path @returns {number} */
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/** Its output goes to stderr, so that `npm start -- --json` stays JSON. @param {string} command */
+const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
+
+if (changedAt('node_modules/.package-lock.json') + 1000 < changedAt('package-lock.json')) {
+  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+}
+const sources = ['hooks', 'statusline', 'install', 'src'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name))),
+);
+if (['package.json', ...sources].some((path) => changedAt(path) > changedAt('dist/kit-inputs.json')))
+  run('npm run --silent build');

@@ -1,0 +1,116 @@
+// How commands get at the user's sessions.
+import { resolve } from 'node:path';
+import { type Session, selectSessions } from '../analysis/selection.js';
+import type { Config } from '../config/config.js';
+import { readConfig } from '../config/read-config.js';
+import type { SessionRecord } from '../ledger/session.js';
+import { readClientSettings, SETTINGS_SCOPES } from '../memory/client-settings.js';
+import { realPathOf, statOf } from '../platform/files.js';
+import { createPriceList, modelOf, type PriceList } from '../pricing/look-up.js';
+import { DEFAULT_MODEL } from '../pricing/model-id.js';
+import { type History, type HistoryQuery, loadHistory } from '../store/history.js';
+import { MemtollError } from '../text/errors.js';
+import { fieldsOf } from '../text/json.js';
+import { baseName, isInside, resolvePath } from '../text/paths.js';
+import { ALL_TIME, DAY_MS, type Period } from '../text/time.js';
+import { deferredOf } from './deferred.js';
+import type { Cli } from './terminal.js';
+
+const PROGRESS_AFTER_MS = 400;
+const PROGRESS_EVERY_MS = 100;
+export const RECENT_DAYS = 30;
+
+export interface Workspace extends History {
+  config: Config;
+  prices: PriceList;
+  sessions: Session[];
+}
+
+/** Reading is synchronous, so no spinner's timer would fire. The line is redrawn between sessions instead. */
+function progressLine(): { update(done: number, total: number): void; clear(): void } {
+  let nextAt = Date.now() + PROGRESS_AFTER_MS;
+  let isDrawn = false;
+  return {
+    update(done, total) {
+      if (Date.now() < nextAt || !process.stderr.isTTY) return;
+      process.stderr.write(`\rReading sessions: ${done} of ${total}\x1b[K`);
+      nextAt = Date.now() + PROGRESS_EVERY_MS;
+      isDrawn = true;
+    },
+    clear: () => isDrawn && process.stderr.write('\r\x1b[K'),
+  };
+}
+
+export interface WorkspaceQuery extends Pick<HistoryQuery, 'lookBackMs' | 'wants'> {
+  period?: Period;
+  /** A folder, or a project's name. */
+  project?: string;
+}
+
+function projectTest(cli: Cli, typed: string): (record: SessionRecord) => boolean {
+  const folder = resolvePath(typed, { cwd: cli.cwd, home: cli.where.home });
+  const folders = [folder, realPathOf(folder)];
+  const name = typed.toLowerCase().replaceAll('\\', '/').replace(/\/$/, '');
+  const isNamed = (project: string): boolean =>
+    baseName(project).toLowerCase() === name || project.toLowerCase().replaceAll('\\', '/').endsWith(`/${name}`);
+  return ({ project }) => folders.some((each) => isInside(project, each)) || isNamed(project);
+}
+
+export function openWorkspace(cli: Cli, { period = ALL_TIME, project, ...query }: WorkspaceQuery = {}): Workspace {
+  const config = readConfig(cli.where, cli.cwd);
+  const progress = progressLine();
+  const history = loadHistory(cli.where, {
+    ...query,
+    since: period.since,
+    launchOnDisk: (folder) => (statOf(folder) ? deferredOf(cli).launchOnDisk(cli.where, folder) : undefined),
+    onProgress: progress.update,
+  });
+  progress.clear();
+  const wants = project === undefined ? undefined : projectTest(cli, project);
+  return {
+    ...history,
+    config,
+    prices: createPriceList(config),
+    sessions: selectSessions(history.records, { period, wants, captureFolders: config.captureFolders }),
+  };
+}
+
+export const recentPeriod = (): Period => ({
+  since: Date.now() - RECENT_DAYS * DAY_MS,
+  until: Number.POSITIVE_INFINITY,
+});
+
+export const recentWorkspace = (cli: Cli, folder: string): Workspace =>
+  openWorkspace(cli, { period: recentPeriod(), project: resolve(cli.cwd, folder) });
+
+export const latestModel = (sessions: readonly Session[]): string =>
+  modelOf(sessions.at(-1)?.main.requests.at(-1)?.tariff ?? DEFAULT_MODEL);
+
+export function findSession(sessions: readonly Session[], prefix: string): Session {
+  const exact = sessions.filter(({ record }) => record.id === prefix);
+  const matches =
+    exact.length > 0
+      ? exact.slice(0, 1)
+      : sessions.filter(({ record }) => record.id.toLowerCase().startsWith(prefix.toLowerCase()));
+  if (matches.length === 1) return matches[0] as Session;
+  if (matches.length === 0)
+    throw new MemtollError(
+      `No session with requests starts with "${prefix}". "memtoll summary --all --by session" lists them.`,
+    );
+  const examples = matches
+    .slice(0, 5)
+    .map(({ record }) => record.id)
+    .join(', ');
+  throw new MemtollError(`"${prefix}" starts ${matches.length} sessions (${examples}). Type more of the id.`);
+}
+
+export function hasCapturePlugin(cli: Cli): boolean {
+  const settings = readClientSettings(cli.where, cli.cwd);
+  const plugins = SETTINGS_SCOPES.flatMap((scope) => Object.entries(fieldsOf(settings[scope].enabledPlugins)));
+  return plugins.find(([name]) => name.startsWith('claude-mem@'))?.[1] === true;
+}
+
+export function ageOf(path: string): number | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() ? Date.now() - stats.mtimeMs : undefined;
+}

@@ -1,0 +1,34 @@
+import { CommanderError } from 'commander';
+import { locate } from '../platform/locations.js';
+import { errorCode, errorText, MemtollError } from '../text/errors.js';
+import { createProgram } from './program.js';
+import { EXIT_ERROR, tell } from './terminal.js';
+
+const PROGRAM_FLAGS = ['-h', '--help', '-V', '--version'];
+
+function describe(error: unknown): string {
+  if (error instanceof MemtollError) return error.message;
+  if (errorCode(error)?.startsWith('E'))
+    return `${errorText(error)}. Check that the path exists and is writable, and that the disk has room.`;
+  return `unexpected failure. Please report it with this trace:\n${error instanceof Error ? error.stack : error}`;
+}
+
+export async function run(process: NodeJS.Process, shippedFolder: string): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : EXIT_ERROR));
+  const program = createProgram(async (load, options, operands) => {
+    const cli = { where: locate(process.env), cwd: process.cwd(), shippedFolder };
+    const exitCode = await (await load()).run(cli, options as never, ...(operands as never[]));
+    if (typeof exitCode === 'number') process.exitCode = exitCode;
+  });
+  const args = process.argv.slice(2);
+  // A bare word is never taken for the summary's, so a mistyped command gets a suggestion.
+  const isSummary = args[0] === undefined || (args[0].startsWith('-') && !PROGRAM_FLAGS.includes(args[0]));
+  try {
+    await program.parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) tell(`memtoll: ${describe(error)}`);
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
+  }
+}

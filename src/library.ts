@@ -1,0 +1,57 @@
+// The public library: what `import … from 'memtoll'` gives.
+import { selectSessions } from './analysis/selection.js';
+import { type Summary, summarize } from './analysis/summary.js';
+import { readConfig } from './config/read-config.js';
+import { readEventLog } from './events/log.js';
+import { foldSession } from './fold/fold-session.js';
+import type { SessionRecord } from './ledger/session.js';
+import { launchOnDisk } from './loader/load-tree.js';
+import { scanTree } from './loader/scan-tree.js';
+import type { MemoryTree } from './memory/tree.js';
+import { type Environment, eventLogPath, locate } from './platform/locations.js';
+import { createPriceList, type PriceSettings } from './pricing/look-up.js';
+import { DEFAULT_MODEL } from './pricing/model-id.js';
+import { MemtollError } from './text/errors.js';
+import { memoize } from './text/memoize.js';
+import { ALL_TIME, type Period } from './text/time.js';
+import { estimateSize } from './tokens/estimate.js';
+import { tokensIn } from './tokens/size.js';
+import { filesOfSession } from './transcript/session-files.js';
+
+export type { Figures, SourceFigures } from './analysis/figures.js';
+export type { Evidence, Kind, Load, Request } from './ledger/model.js';
+export type { MemoryFile } from './memory/tree.js';
+export type { MemoryTree, SessionRecord, Summary };
+export { MemtollError, tokensIn };
+
+/** Estimates a text's tokens, offline. */
+export const countTokens = (text: string, model: string = DEFAULT_MODEL): number => tokensIn(estimateSize(text), model);
+
+/** What Claude Code would load if it were started in `folder`. `env` supplies HOME and CLAUDE_CONFIG_DIR. */
+export const scanMemory = (folder: string, env: Environment = process.env): MemoryTree => scanTree(locate(env), folder);
+
+/** One session's ledger: its requests, and how each billed each copy of memory. Nothing is written. */
+export function readSession(transcriptPath: string, env: Environment = process.env): SessionRecord {
+  const where = locate(env);
+  const files = filesOfSession(transcriptPath);
+  if (!files.main) throw new MemtollError(`${transcriptPath} is not a file. Name a session's .jsonl transcript.`);
+  return foldSession(files, readEventLog(eventLogPath(where, files.id)).events, {
+    home: where.home,
+    rulesFor: memoize((project: string) => readConfig(where, project).rules),
+    launchOnDisk: memoize((project: string) => launchOnDisk(where, project)),
+  });
+}
+
+/** The figures of `memtoll summary --json` for these sessions. A request that two of them hold counts once. */
+export function summarizeSessions(
+  records: readonly SessionRecord[],
+  options: { period?: Period; prices?: PriceSettings } = {},
+): Summary {
+  const { period = ALL_TIME, prices } = options;
+  return summarize({
+    sessions: selectSessions(records, { period }),
+    prices: createPriceList(prices),
+    records,
+    until: Math.min(period.until, Date.now()),
+  });
+}

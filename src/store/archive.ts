@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import type { Config } from '../config/config.js';
+import type { HookEvent } from '../events/event.js';
+import { readEventLog } from '../events/log.js';
+import { foldSession } from '../fold/fold-session.js';
+import { FOLD_VERSION, MAIN_THREAD } from '../fold/state.js';
+import type { SessionRecord } from '../ledger/session.js';
+import type { LaunchSet } from '../memory/launch-set.js';
+import { readText, stampOf } from '../platform/files.js';
+import { eventLogPath, historyFolder, type Locations } from '../platform/locations.js';
+import { writePrivate } from '../platform/private-files.js';
+import { errorCode, errorText } from '../text/errors.js';
+import { hashText } from '../text/hash.js';
+import { allFilesOf, type SessionFiles } from '../transcript/session-files.js';
+import { decodeSession, encodeSession, type StoredSession } from './record-format.js';
+
+const MAX_RECORD_BYTES = 256 * 1024 * 1024;
+
+export interface Archive {
+  where: Locations;
+  configFor(project: string): Config;
+  launchOnDisk(project: string): LaunchSet | undefined;
+  warnings: Set<string>;
+}
+
+/** A session by its place: `<folder>/<id>`, the same under `projects` and under `history`. */
+export type SessionKey = string;
+export const keyOf = (session: { folder: string; id: string }): SessionKey => `${session.folder}/${session.id}`;
+export const recordPath = (where: Locations, key: SessionKey): string => join(historyFolder(where), `${key}.json`);
+
+/** Changes with anything that a record is computed from, today's disk aside: the past is not repriced. */
+export function sourceStamp(archive: Archive, files: SessionFiles, project: string): string {
+  const parts = allFilesOf(files).map((file) => `${file.sizeBytes}@${file.modifiedAt}`);
+  const { rules } = archive.configFor(project);
+  return hashText(
+    [FOLD_VERSION, ...parts.sort(), stampOf(eventLogPath(archive.where, files.id)), JSON.stringify(rules)].join(),
+  );
+}
+
+export function saveSession(archive: Archive, stored: StoredSession): boolean {
+  try {
+    writePrivate(recordPath(archive.where, keyOf(stored.record)), encodeSession(stored));
+    return true;
+  } catch (error) {
+    const cause = errorCode(error) ?? errorText(error);
+    archive.warnings.add(
+      `History could not be saved in ${historyFolder(archive.where)} (${cause}). Free some space or make it writable.`,
+    );
+    return false;
+  }
+}
+
+export function allEventsOf(archive: Archive, id: string, stored: StoredSession | undefined): HookEvent[] {
+  const kept = stored?.events ?? [];
+  const { events } = readEventLog(eventLogPath(archive.where, id));
+  if (kept.length === 0) return events;
+  const seen = new Set(kept.map((event) => JSON.stringify(event)));
+  return [...kept, ...events.filter((event) => !seen.has(JSON.stringify(event)))];
+}
+
+/** The client deletes a session's files one by one. A thread whose file has gone keeps its record. */
+function keepLostThreads(fresh: SessionRecord, earlier: SessionRecord, files: SessionFiles): SessionRecord {
+  const read = fresh.threads.filter((thread) => files.main || thread.id !== MAIN_THREAD);
+  const lost = earlier.threads.filter((thread) => !read.some(({ id }) => id === thread.id));
+  const threads = [...read, ...lost].sort((a, b) => Number(b.id === MAIN_THREAD) - Number(a.id === MAIN_THREAD));
+  const quota = fresh.quota.length > 0 ? fresh.quota : earlier.quota;
+  return { ...(files.main ? fresh : earlier), createdAt: Math.min(fresh.createdAt, earlier.createdAt), quota, threads };
+}
+
+function refold(archive: Archive, files: SessionFiles, earlier: StoredSession | undefined): StoredSession {
+  // Taken before reading, so that a log which grows meanwhile is read again next time.
+  const logStamp = stampOf(eventLogPath(archive.where, files.id));
+  const fresh = foldSession(files, allEventsOf(archive, files.id, earlier), {
+    home: archive.where.home,
+    rulesFor: (project) => archive.configFor(project).rules,
+    launchOnDisk: archive.launchOnDisk,
+  });
+  const record = earlier ? keepLostThreads(fresh, earlier.record, files) : fresh;
+  const isCurrent = logStamp === stampOf(eventLogPath(archive.where, files.id));
+  return { stamp: isCurrent ? sourceStamp(archive, files, record.project) : '', record, events: earlier?.events ?? [] };
+}
+
+export type OpenedSession = StoredSession & { isSaved: boolean };
+
+/** A session's record: from history when that is current, else from its transcripts, and then saved. */
+export function openSession(
+  archive: Archive,
+  key: SessionKey,
+  files: SessionFiles | undefined,
+): OpenedSession | undefined {
+  const path = recordPath(archive.where, key);
+  const text = readText(path, MAX_RECORD_BYTES);
+  const decoded = text === undefined ? undefined : decodeSession(text);
+  const stored = typeof decoded === 'object' ? decoded : undefined;
+  if (decoded === 'newer')
+    archive.warnings.add(`${path} was written by a newer memtoll and is left alone. Upgrade memtoll to read it.`);
+  if (!files && decoded !== 'newer' && !stored) {
+    archive.warnings.add(
+      `${path} is unreadable and its transcript is gone, so that session is left out. Restore the file or delete it.`,
+    );
+  }
+  if (!files || (stored && stored.stamp === sourceStamp(archive, files, stored.record.project)))
+    return stored && { ...stored, isSaved: true };
+  try {
+    const fresh = refold(archive, files, stored);
+    return { ...fresh, isSaved: decoded !== 'newer' && saveSession(archive, fresh) };
+  } catch (error) {
+    archive.warnings.add(
+      `Session ${files.id} could not be read (${errorText(error)}). Check the permissions of its transcript.`,
+    );
+    return stored && { ...stored, isSaved: false };
+  }
+}

@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import { type Config, DEFAULT_CONFIG } from '../config/config.js';
+import { readConfig } from '../config/read-config.js';
+import type { SessionRecord } from '../ledger/session.js';
+import type { LaunchSet } from '../memory/launch-set.js';
+import { entriesOf } from '../platform/files.js';
+import { historyFolder, type Locations, transcriptsFolder } from '../platform/locations.js';
+import { PARTIAL_SUFFIX } from '../platform/private-files.js';
+import { errorText } from '../text/errors.js';
+import { memoize } from '../text/memoize.js';
+import { allFilesOf, listSessions, type SessionFiles } from '../transcript/session-files.js';
+import { type Archive, keyOf, openSession, type SessionKey, sourceStamp } from './archive.js';
+import { readSpans, type Span, spanOf, writeSpans } from './spans.js';
+import { tidy } from './tidy.js';
+
+/** Archives are often unpacked with a made-up time. No transcript is really older than this. */
+const EARLIEST_REAL_TIME = Date.UTC(2024, 0, 1);
+const DEFAULT_BACKFILL_BYTES = 8 * 1024 * 1024;
+
+export interface HistoryQuery {
+  /** Sessions that ended before this may be left out. */
+  since?: number;
+  /** How far before `since` sessions are wanted too, if they are archived already. */
+  lookBackMs?: number;
+  /** Narrows the sessions by id. */
+  wants?(id: string): boolean;
+  /** How much of the older transcripts to archive on the way, before the client deletes them. */
+  backfillBytes?: number;
+  launchOnDisk(project: string): LaunchSet | undefined;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface History {
+  records: SessionRecord[];
+  /** The transcripts that still exist. */
+  files: ReadonlyMap<SessionKey, SessionFiles | undefined>;
+  warnings: string[];
+}
+
+function createArchive(where: Locations, query: HistoryQuery): Archive {
+  const warnings = new Set<string>();
+  const configFor = memoize((project: string): Config => {
+    try {
+      return readConfig(where, project || undefined);
+    } catch (error) {
+      // One project's mistake must not hide every other project's figures.
+      warnings.add(errorText(error));
+      return DEFAULT_CONFIG;
+    }
+  });
+  return { where, warnings, configFor, launchOnDisk: memoize(query.launchOnDisk) };
+}
+
+const lastWriteOf = (files: SessionFiles): number => Math.max(...allFilesOf(files).map((file) => file.modifiedAt));
+const folderOfKey = (key: SessionKey): string => key.slice(0, key.indexOf('/'));
+
+/** Every session in the transcripts or the archive that the query could concern, each brought up to date. */
+export function loadHistory(where: Locations, query: HistoryQuery): History {
+  const archive = createArchive(where, query);
+  const stored = entriesOf(historyFolder(where)).flatMap((folder) =>
+    entriesOf(join(historyFolder(where), folder.name)).map(({ name }) => `${folder.name}/${name}`),
+  );
+  const archived = new Set(
+    stored.filter((name) => name.endsWith('.json')).map((name) => name.slice(0, -'.json'.length)),
+  );
+  const files = new Map<SessionKey, SessionFiles | undefined>([...archived].map((key) => [key, undefined]));
+  for (const session of listSessions(transcriptsFolder(where))) files.set(keyOf(session), session);
+
+  const knownSpans = readSpans(where);
+  const spans = new Map<SessionKey, Span>();
+  const records = new Map<SessionKey, SessionRecord | undefined>();
+  const open = (key: SessionKey): SessionRecord | undefined => {
+    const session = openSession(archive, key, files.get(key));
+    if (session?.isSaved) spans.set(key, spanOf(session));
+    return session?.record;
+  };
+  const { since = Number.NEGATIVE_INFINITY, lookBackMs = 0 } = query;
+  for (const [key, session] of since === Number.NEGATIVE_INFINITY && !query.wants ? [] : files) {
+    const span = archived.has(key) ? knownSpans.get(key) : undefined;
+    if (span && (!session || span.stamp === sourceStamp(archive, session, span.project))) spans.set(key, span);
+  }
+  const lastActive = (key: SessionKey): number => {
+    const session = files.get(key);
+    const lastAt = spans.get(key)?.lastAt;
+    if (lastAt !== undefined || !session) return lastAt ?? Number.POSITIVE_INFINITY;
+    return lastWriteOf(session) < EARLIEST_REAL_TIME ? Number.POSITIVE_INFINITY : lastWriteOf(session);
+  };
+
+  const byAge = [...files.keys()]
+    .map((key) => ({ key, at: lastActive(key) }))
+    .sort((a, b) => a.at - b.at)
+    .map(({ key }) => key);
+  const isWanted = (key: SessionKey): boolean =>
+    lastActive(key) >= (spans.has(key) ? since - lookBackMs : since) &&
+    query.wants?.(key.slice(key.indexOf('/') + 1)) !== false;
+  const wanted = byAge.filter(isWanted);
+  const earliest = new Map<string, number>();
+  for (const [done, key] of wanted.entries()) {
+    query.onProgress?.(done, wanted.length);
+    const record = open(key);
+    records.set(key, record);
+    const firstAt = record?.threads[0]?.requests[0]?.at;
+    if (firstAt !== undefined && lastActive(key) >= since)
+      earliest.set(folderOfKey(key), Math.min(firstAt, earliest.get(folderOfKey(key)) ?? firstAt));
+  }
+
+  let backfillBytes = query.backfillBytes ?? DEFAULT_BACKFILL_BYTES;
+  for (const key of byAge.filter((each) => !records.has(each))) {
+    const session = files.get(key);
+    // A fork's first requests belong to a session that may have ended long before.
+    if (lastActive(key) >= (earliest.get(folderOfKey(key)) ?? Number.POSITIVE_INFINITY)) records.set(key, open(key));
+    else if (session && !spans.has(key) && backfillBytes > 0) {
+      backfillBytes -= allFilesOf(session).reduce((sum, file) => sum + file.sizeBytes, 0);
+      records.set(key, open(key));
+    }
+  }
+
+  writeSpans(where, spans, knownSpans);
+  tidy(
+    archive,
+    files,
+    stored.filter((name) => name.endsWith(PARTIAL_SUFFIX)),
+  );
+  return {
+    records: [...records.values()].filter((record) => record !== undefined),
+    files,
+    warnings: [...archive.warnings],
+  };
+}

@@ -1,0 +1,42 @@
+// A disposable index of when each archived session ended, so that a report on today opens only today's records.
+import { join } from 'node:path';
+import { readFields } from '../platform/files.js';
+import { cacheFolder, type Locations } from '../platform/locations.js';
+import { writeCache } from '../platform/private-files.js';
+import { fieldsOf } from '../text/json.js';
+import type { SessionKey } from './archive.js';
+import type { StoredSession } from './record-format.js';
+
+const SPANS_FORMAT = 1;
+
+export interface Span {
+  stamp: string;
+  project: string;
+  lastAt: number;
+}
+
+const spansPath = (where: Locations): string => join(cacheFolder(where), 'spans.json');
+
+export function spanOf({ stamp, record }: StoredSession): Span {
+  let lastAt = 0;
+  for (const thread of record.threads) for (const request of thread.requests) lastAt = Math.max(lastAt, request.at);
+  return { stamp, project: record.project, lastAt };
+}
+
+export function readSpans(where: Locations): Map<SessionKey, Span> {
+  const { format, spans } = readFields(spansPath(where));
+  const isSpan = (entry: [string, unknown]): entry is [string, Span] => {
+    const { lastAt, project } = fieldsOf(entry[1]);
+    return typeof lastAt === 'number' && typeof project === 'string';
+  };
+  return new Map(format === SPANS_FORMAT ? Object.entries(fieldsOf(spans)).filter(isSpan) : []);
+}
+
+export function writeSpans(
+  where: Locations,
+  spans: ReadonlyMap<SessionKey, Span>,
+  before: ReadonlyMap<SessionKey, Span>,
+): void {
+  const isSame = spans.size === before.size && [...spans].every(([key, span]) => before.get(key)?.stamp === span.stamp);
+  if (!isSame) writeCache(spansPath(where), { format: SPANS_FORMAT, spans: Object.fromEntries(spans) });
+}

@@ -1,0 +1,22 @@
+import { DEFAULT_CONFIG } from '../src/config/config.js';
+import type { LoadDeferred } from '../src/kit/bundles.js';
+import type { Locations } from '../src/platform/locations.js';
+import type { Fields } from '../src/text/json.js';
+import { readStatus } from './read-status.js';
+import { renderStatus } from './render.js';
+import type { Status } from './status.js';
+
+/** Never throws: whatever goes wrong, the line says that memory is unknown. */
+export function statusLineFor(
+  input: Fields,
+  where: Locations,
+  loadDeferred: LoadDeferred,
+): { line: string; status: Status } {
+  try {
+    const status = readStatus(input, where, loadDeferred);
+    return { status, line: renderStatus(status, where.env) };
+  } catch {
+    const status = { config: DEFAULT_CONFIG, hasConfigError: false };
+    return { status, line: renderStatus(status, where.env) };
+  }
+}

@@ -1,0 +1,53 @@
+import type * as ChildProcess from 'node:child_process';
+import { delimiter } from 'node:path';
+import type { Writable } from 'node:stream';
+
+const MAX_OUTPUT_BYTES = 64 * 1024;
+/** A command that leaves a job in the background has finished all the same. */
+const AFTER_EXIT_MS = 30;
+
+/**
+ * The command gets a process group of its own, and a watcher in it that kills the group if our end of a
+ * pipe closes without a word. So a hung command dies with us, even when the client kills us outright.
+ */
+const WATCHED = '{ read -r _ <&3 || kill -KILL 0; } >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-';
+
+function start(command: string): ChildProcess.ChildProcess {
+  // Loaded here because it costs more than the rest of a warm update.
+  const { spawn } = module.require('node:child_process') as typeof ChildProcess;
+  if (process.platform === 'win32') {
+    const shell = process.env.CLAUDE_CODE_GIT_BASH_PATH ?? (process.env.MSYSTEM ? 'bash' : 'powershell');
+    return spawn(shell, ['-c', command], { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
+  }
+  // The installed command put our Node first on the PATH.
+  const env = { ...process.env, PATH: process.env.PATH?.split(delimiter).slice(1).join(delimiter) };
+  return spawn('/bin/sh', ['-c', WATCHED, 'sh', command], {
+    env,
+    detached: true,
+    stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
+  });
+}
+
+/** Runs the status line that was there before ours, and gives what it printed in time. */
+export function runPreviousLine(command: string, stdin: string, timeoutMs: number): Promise<string> {
+  return new Promise((resolve) => {
+    const child = start(command);
+    const watcher = child.stdio[3] as Writable | undefined;
+    let output = Buffer.alloc(0);
+    const finish = (): void => resolve(output.toString());
+    for (const stream of [child.stdin, watcher]) stream?.on('error', () => undefined);
+    child.stdin?.end(stdin);
+    child.stdout?.on('data', (chunk: Buffer) => {
+      if (output.length < MAX_OUTPUT_BYTES) output = Buffer.concat([output, chunk]);
+    });
+    child.on('error', finish).on('close', finish);
+    child.on('exit', () => {
+      watcher?.end('\n');
+      setTimeout(() => setImmediate(finish), AFTER_EXIT_MS);
+    });
+    setTimeout(() => {
+      if (!watcher) child.kill('SIGKILL');
+      finish();
+    }, timeoutMs);
+  });
+}

@@ -1,0 +1,99 @@
+import { cachedConfig } from '../src/config/cached-config.js';
+import { gatherEvidence } from '../src/events/launches.js';
+import { readEventLog } from '../src/events/log.js';
+import type { FoldContext, Thread } from '../src/fold/state.js';
+import type { LoadDeferred } from '../src/kit/bundles.js';
+import { costShareOf, type Spend } from '../src/ledger/spend.js';
+import { eventLogPath, type Locations } from '../src/platform/locations.js';
+import { createPriceList, modelOf } from '../src/pricing/look-up.js';
+import { DEFAULT_MODEL } from '../src/pricing/model-id.js';
+import { addUsage, cacheHitRate, noUsage, promptTokens, type Usage } from '../src/pricing/usage.js';
+import { type LiveSession, readLiveSession } from '../src/store/live-session.js';
+import { amountOf, type Fields, fieldsOf, stringOf } from '../src/text/json.js';
+import { memoize } from '../src/text/memoize.js';
+import { isInside } from '../src/text/paths.js';
+import { HOUR_MS, MINUTE_MS } from '../src/text/time.js';
+import { filesOfSession } from '../src/transcript/session-files.js';
+import { logQuota } from './quota.js';
+import { residentSources } from './resident.js';
+import type { Status } from './status.js';
+
+/** The client cancels a running status line at its next update, which would lose the work. */
+const TIME_BUDGET_MS = 600;
+
+function coldCache(input: Fields, thread: Thread | undefined, now: number): Status['cold'] {
+  const requests = thread?.ledger.requests ?? [];
+  const last = requests.findLast((request) => request.offset > (thread?.compactionOffset ?? 0));
+  const reported = fieldsOf(input.prompt_cache);
+  const rewriteTokens =
+    amountOf(reported.recache_tokens_if_cold) ??
+    (last && promptTokens(last.firstCall ?? last.usage) + last.usage.output);
+  if (!rewriteTokens || reported.caching_observed === false) return undefined;
+  if (typeof reported.warm === 'boolean') {
+    const hasExpired = (amountOf(reported.expires_at) ?? Number.POSITIVE_INFINITY) * 1000 < now;
+    return !reported.warm || hasExpired ? { rewriteTokens, isReported: true } : undefined;
+  }
+  if (!last || promptTokens(last.usage) === last.usage.uncached) return undefined;
+  const writesForMinutes =
+    requests.some(({ usage }) => usage.cacheWrite5m > 0) && !requests.some(({ usage }) => usage.cacheWrite1h > 0);
+  return now - last.at > (writesForMinutes ? 5 * MINUTE_MS : HOUR_MS)
+    ? { rewriteTokens, isReported: false }
+    : undefined;
+}
+
+const sumOf = (spend: Spend, part: 'usage' | 'memory'): Usage =>
+  spend.reduce((sum, entry) => addUsage(sum, entry[part]), noUsage());
+
+function totalsOf(live: LiveSession, status: Status, isCapture: boolean): Partial<Status> {
+  const spend = isCapture ? live.spend.map((entry) => ({ ...entry, memory: entry.usage })) : live.spend;
+  const hitRate = { cacheHitRate: cacheHitRate(sumOf(spend, 'usage')) };
+  if (live.main.launchKnownFrom === undefined && !isCapture) return hitRate;
+  return {
+    ...hitRate,
+    costShare: costShareOf(spend, createPriceList(status.config)),
+    carriedTokens: Math.round(promptTokens(sumOf(spend, 'memory'))),
+  };
+}
+
+export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDeferred): Status {
+  const now = Date.now();
+  const project = stringOf(fieldsOf(input.workspace).project_dir) ?? stringOf(input.cwd) ?? where.home;
+  const { config, isValid } = cachedConfig(where, project, loadDeferred);
+  const transcript = stringOf(input.transcript_path);
+  const files = transcript ? filesOfSession(transcript) : undefined;
+  const sessionId = stringOf(input.session_id) ?? files?.id;
+  const status: Status = { config, hasConfigError: !isValid };
+  if (sessionId === undefined) return status;
+  logQuota(where, sessionId, input.rate_limits);
+
+  const context: FoldContext = {
+    home: where.home,
+    rulesFor: () => config.rules,
+    hookEvidence: memoize<void, ReturnType<FoldContext['hookEvidence']>>(() =>
+      gatherEvidence(readEventLog(eventLogPath(where, sessionId)).events),
+    ),
+    launchOnDisk: memoize((folder: string) => loadDeferred().launchOnDisk(where, folder)),
+    shouldStop: () => Date.now() - now > TIME_BUDGET_MS,
+  };
+  const live =
+    files?.main &&
+    readLiveSession(where, { ...files, id: sessionId, main: files.main }, JSON.stringify(config.rules), context);
+  if (live?.progress !== undefined) return { ...status, progress: live.progress };
+
+  const lastRequest = live?.main.ledger.requests.at(-1);
+  const model = (lastRequest && modelOf(lastRequest.tariff)) ?? stringOf(fieldsOf(input.model).id) ?? DEFAULT_MODEL;
+  return {
+    ...status,
+    ...(live &&
+      totalsOf(
+        live,
+        status,
+        config.captureFolders.some((folder) => isInside(project, folder)),
+      )),
+    resident: residentSources(live?.main, model, () => context.hookEvidence().launches.at(-1)),
+    isAtStart: !lastRequest,
+    isFromDisk: live?.main.ledger.resident.some((load) => load.evidence === 'disk'),
+    cold: coldCache(input, live?.main, now),
+    skippedLines: live?.skippedLines,
+  };
+}

@@ -1,0 +1,5 @@
+import { formatTokensShort } from '../../src/text/numbers.js';
+import type { Segment } from '../status.js';
+
+export const carried: Segment = ({ carriedTokens }) =>
+  carriedTokens ? { text: `${formatTokensShort(carriedTokens)} carried` } : undefined;

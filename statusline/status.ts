@@ -1,0 +1,39 @@
+import type { Config } from '../src/config/config.js';
+import type { Kind } from '../src/ledger/model.js';
+
+export interface ResidentSource {
+  name: string;
+  kind: Kind;
+  tokens: number;
+  cutLines?: number | null;
+}
+
+/** Everything that a segment may show. What is not known is absent. */
+export interface Status {
+  config: Config;
+  hasConfigError: boolean;
+  resident?: ResidentSource[];
+  /** No reply has been made yet. */
+  isAtStart?: boolean;
+  isFromDisk?: boolean;
+  cacheHitRate?: number | null;
+  costShare?: number | null;
+  carriedTokens?: number;
+  cold?: { rewriteTokens: number; isReported: boolean };
+  /** The share of a long transcript read so far. */
+  progress?: number;
+  skippedLines?: number;
+}
+
+export interface Piece {
+  text: string;
+  /** Shown when `text` does not fit. */
+  short?: string;
+  isWarning?: boolean;
+}
+
+/** A segment without data hides itself. */
+export type Segment = (status: Status) => Piece | undefined;
+
+export const residentTokens = (sources: readonly ResidentSource[]): number =>
+  sources.reduce((sum, source) => sum + source.tokens, 0);

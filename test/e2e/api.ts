@@ -1,0 +1,127 @@
+// A loopback stand-in for the Messages API: scripted replies, and a prefix cache that bills as the real one does.
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+const CHARACTERS_PER_TOKEN = 3;
+const newId = (prefix) => prefix + randomBytes(12).toString('hex');
+const tokensOf = (text) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+
+function textOf(block) {
+  if (typeof block === 'string') return block;
+  if (Array.isArray(block)) return block.map(textOf).join('');
+  if (block.type === 'text') return block.text;
+  if (block.type === 'tool_result') return textOf(block.content ?? '');
+  return JSON.stringify({ ...block, cache_control: undefined });
+}
+
+/** The prompt as the cache sees it: tools, then system, then messages, each block with its prefix's hash. */
+function promptBlocks(body) {
+  const parts = [
+    ...(body.tools ?? []).filter((tool) => !tool.defer_loading).map((block) => ['tools', block]),
+    ...[body.system ?? []].flat().map((block) => ['system', block]),
+    ...body.messages.flatMap(({ role, content }) => [content].flat().map((block) => [role, block])),
+  ].filter(([, block]) => !textOf(block).startsWith('x-anthropic-billing-header'));
+  let hash = body.model;
+  return parts.map(([role, block]) => {
+    const text = textOf(block);
+    hash = createHash('sha1')
+      .update(hash + role + text)
+      .digest('hex');
+    return {
+      role,
+      text,
+      hash,
+      ttl: block.cache_control && (block.cache_control.ttl ?? '5m'),
+      tokens: tokensOf(text),
+      billed: '',
+    };
+  });
+}
+
+/** Marks each block read, written or uncached, stores the new breakpoints and returns the usage. */
+function bill(blocks, cache) {
+  const lastBreakpoint = blocks.findLastIndex((block) => block.ttl);
+  const lastHit = blocks.findLastIndex((block, at) => at <= lastBreakpoint && cache.has(block.hash));
+  const sums = { read: 0, written: 0, uncached: 0 };
+  for (const [at, block] of blocks.entries()) {
+    block.billed = at <= lastHit ? 'read' : at <= lastBreakpoint ? 'written' : 'uncached';
+    sums[block.billed] += block.tokens;
+    if (block.ttl) cache.add(block.hash);
+  }
+  const hourTokens = blocks[lastBreakpoint]?.ttl === '1h' ? sums.written : 0;
+  return {
+    input_tokens: sums.uncached + 3,
+    cache_read_input_tokens: sums.read,
+    cache_creation_input_tokens: sums.written,
+    cache_creation: { ephemeral_5m_input_tokens: sums.written - hourTokens, ephemeral_1h_input_tokens: hourTokens },
+  };
+}
+
+function stream(response, message) {
+  const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  response.setHeader('content-type', 'text/event-stream');
+  send('message_start', {
+    message: { ...message, content: [], stop_reason: null, usage: { ...message.usage, output_tokens: 1 } },
+  });
+  for (const [index, block] of message.content.entries()) {
+    const isText = block.type === 'text';
+    send('content_block_start', {
+      index,
+      content_block: isText ? { type: 'text', text: '' } : { ...block, input: {} },
+    });
+    const delta = isText
+      ? { type: 'text_delta', text: block.text }
+      : { type: 'input_json_delta', partial_json: JSON.stringify(block.input) };
+    send('content_block_delta', { index, delta });
+    send('content_block_stop', { index });
+  }
+  send('message_delta', {
+    delta: { stop_reason: message.stop_reason, stop_sequence: null },
+    usage: { output_tokens: message.usage.output_tokens },
+  });
+  send('message_stop', {});
+  response.end();
+}
+
+/** Push replies (lists of content blocks) onto `replies`; with none queued it answers "ok". */
+export async function startApi() {
+  const cache = new Set();
+  const replies = [];
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    if (request.method !== 'POST' || !request.url.startsWith('/v1/messages')) return response.writeHead(404).end('{}');
+    const body = await json(request);
+    const blocks = promptBlocks(body);
+    const answer = (value) => response.setHeader('content-type', 'application/json').end(JSON.stringify(value));
+    if (request.url.includes('count_tokens'))
+      return answer({ input_tokens: blocks.reduce((sum, block) => sum + block.tokens, 0) });
+
+    const reply = (body.tools?.length && replies.shift()) || [{ type: 'text', text: 'ok' }];
+    const content = reply.map((block) => (block.type === 'tool_use' ? { ...block, id: newId('toolu_') } : block));
+    const usage = { ...bill(blocks, cache), output_tokens: tokensOf(textOf(content)) };
+    const stop_reason = content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn';
+    const message = {
+      id: newId('msg_'),
+      type: 'message',
+      role: 'assistant',
+      model: body.model,
+      content,
+      stop_reason,
+      stop_sequence: null,
+      usage,
+    };
+    requests.push({ id: message.id, usage, blocks: blocks.map(({ role, text, billed }) => ({ role, billed, text })) });
+    response.setHeader('request-id', newId('req_'));
+    return body.stream ? stream(response, message) : answer(message);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    replies,
+    requests,
+    url: `http://127.0.0.1:${server.address().port}`,
+    expireCache: () => cache.clear(),
+    stop: () => server.close().closeAllConnections(),
+  };
+}

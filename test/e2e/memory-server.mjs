@@ -1,0 +1,20 @@
+// A minimal MCP memory server. Its instructions and its results are the texts in two environment variables.
+import { createInterface } from 'node:readline';
+
+const answers = {
+  initialize: ({ protocolVersion }) => ({
+    protocolVersion,
+    capabilities: { tools: {} },
+    serverInfo: { name: 'memory', version: '1' },
+    instructions: process.env.INSTRUCTIONS,
+  }),
+  'tools/list': () => ({
+    tools: [{ name: 'search_nodes', description: process.env.DESCRIPTION, inputSchema: { type: 'object' } }],
+  }),
+  'tools/call': () => ({ content: [{ type: 'text', text: process.env.RESULT }] }),
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: answers[method]?.(params) ?? {} }));
+}

@@ -1,0 +1,154 @@
+// A throwaway home in which the real Claude Code talks to the stand-in API.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { createHome } from '../support/home.js';
+import { clientPath } from '../support/packages.js';
+import { startApi } from './api.js';
+
+export const text = (value) => ({ type: 'text', text: value });
+export const tool = (name, input) => ({ type: 'tool_use', name, input });
+
+const STREAMING = [
+  '-p',
+  '--verbose',
+  '--input-format',
+  'stream-json',
+  '--output-format',
+  'stream-json',
+  '--permission-mode',
+  'default',
+];
+
+export async function createWorld({ version = undefined, root = undefined } = {}) {
+  const place = createHome({ root });
+  const executable = clientPath(version);
+  const api = await startApi();
+  const sources = new Map();
+  Object.assign(place.env, {
+    TERM: 'xterm-256color',
+    ANTHROPIC_BASE_URL: api.url,
+    ANTHROPIC_API_KEY: 'dummy-key',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  });
+
+  function editJson(file, change) {
+    const value = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+    change(value);
+    place.write(file, `${JSON.stringify(value, null, 2)}\n`);
+  }
+  /** A body that holds a unique marker, so that each copy of it can be found in the prompts. */
+  function marked(name, lines = 6) {
+    const marker = `marker${String(sources.size).padStart(3, '0')}x`;
+    sources.set(marker, name);
+    return `${marker}\n${Array.from({ length: lines }, (_, n) => `- Run check ${n} of set ${sources.size} before a release.\n`).join('')}`;
+  }
+
+  /** Starts the client. `say` sends a prompt, queues the model's replies to it and waits for the turn to end. */
+  function open(args = [], { env = {}, cwd = place.project } = {}) {
+    const child = spawn(executable, [...STREAMING, ...args], {
+      cwd,
+      env: { ...place.env, ...env },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    const exited = once(child, 'exit');
+    const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    const session = {
+      id: '',
+      async say(prompt, ...replies) {
+        api.replies.push(...replies);
+        child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content: prompt } })}\n`);
+        for (let line = await lines.next(); !line.done; line = await lines.next()) {
+          const event = JSON.parse(line.value);
+          if (event.type !== 'result') continue;
+          session.id = event.session_id;
+          return;
+        }
+        throw new Error(`the client exited during "${prompt}"`);
+      },
+      async close() {
+        child.stdin.end();
+        await exited;
+      },
+    };
+    return session;
+  }
+
+  place.git('init', '-q');
+  const clientState = (change) => editJson(join(place.home, '.claude.json'), change);
+  const settings = (change) => editJson(place.settingsPath, change);
+  clientState((state) =>
+    Object.assign(state, {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: ['dummy-key'], rejected: [] },
+      projects: { [place.project]: { hasTrustDialogAccepted: true } },
+    }),
+  );
+  settings((all) => {
+    all.permissions = {
+      defaultMode: 'default',
+      allow: ['Read', 'Write', 'Edit', 'Bash(cat:*)', 'Bash(grep:*)', 'Bash(sed:*)', 'Agent', 'mcp__memory'],
+    };
+  });
+
+  return {
+    ...place,
+    api,
+    executable,
+    sources,
+    settings,
+    clientState,
+    marked,
+    open,
+    memoryFile: (path, { head = '', tail = '', lines = undefined } = {}) =>
+      place.write(path, head + marked(resolve(place.project, path), lines) + tail),
+    addHook: (event, command) =>
+      settings((all) => {
+        all.hooks = {
+          ...all.hooks,
+          [event]: [...(all.hooks?.[event] ?? []), { hooks: [{ type: 'command', command }] }],
+        };
+      }),
+    transcriptPaths: () =>
+      readdirSync(join(place.claude, 'projects'), { recursive: true })
+        .filter((name) => name.endsWith('.jsonl'))
+        .map((name) => join(place.claude, 'projects', name)),
+    remove() {
+      api.stop();
+      place.remove();
+    },
+  };
+}
+
+const noCopies = () => ({ read: 0, written: 0, uncached: 0 });
+
+/** For each marked source, its copies by how the wire billed them. Requests that no transcript records are left out. */
+export function copiesOnTheWire(world) {
+  const transcripts = world
+    .transcriptPaths()
+    .map((path) => readFileSync(path, 'utf8'))
+    .join('');
+  const recorded = world.api.requests.filter((request) => transcripts.includes(request.id));
+  const copies = {};
+  for (const [marker, name] of world.sources) {
+    copies[name] ??= noCopies();
+    for (const block of recorded.flatMap((request) => request.blocks))
+      copies[name][block.billed] += block.text.split(marker).length - 1;
+  }
+  return { requests: recorded.length, copies };
+}
+
+/** The same, as `memtoll summary` has it. A file that it reports and that has no marker shows up as a difference. */
+export async function copiesInTheLedger(world) {
+  const { totals } = await world.json(['summary', '--all']);
+  const copies = Object.fromEntries([...world.sources.values()].map((name) => [name, noCopies()]));
+  for (const source of totals.memory.sources.filter(({ kind }) => kind !== 'framing')) {
+    const name = source.name.replace(/^(hook:\w+).*/, '$1');
+    copies[name] ??= noCopies();
+    for (const billing of Object.keys(source.copies)) copies[name][billing] += source.copies[billing];
+  }
+  return { requests: totals.requests, copies };
+}
