@@ -1,6 +1,7 @@
 // Every command's flags and help. The code behind each is loaded only when it runs.
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { amount } from './flag-values.js';
 import type { Cli } from './terminal.js';
 
 /** Commander parses flags into the shape that each `run` declares. */
@@ -85,6 +86,27 @@ export function createProgram(dispatch: Dispatch): Command {
     'doctor',
     () => import('./commands/doctor.js'),
   );
+
+  command(
+    'scan [dir]',
+    'what would load in a folder, and what would not',
+    'scan --sections',
+    () => import('./commands/scan.js'),
+  )
+    .option('--sections', 'break files down by heading')
+    .option('--model <id>', MODEL_HELP)
+    .option('--exact', 'ask your own claude for true counts');
+  command(
+    'check [dir]',
+    "fail when a repository's memory is too big or has grown",
+    'check --budget 8k --base origin/main --max-growth 500',
+    () => import('./commands/check.js'),
+    [...BASIC_FORMATS, 'github'],
+  )
+    .option('--budget <tokens>', 'the most that may load at launch', amount)
+    .option('--base <ref>', 'the git ref to compare with')
+    .option('--max-growth <tokens>', 'the most it may grow against --base', amount)
+    .option('--model <id>', MODEL_HELP);
 
   command(
     'count <file...>',

@@ -14,7 +14,6 @@ export interface Config extends PriceSettings {
   previousStatusLineTimeoutMs: number;
   rules: SourceRules;
   captureFolders: string[];
-  check: { budgetTokens?: number; maxGrowthTokens?: number; fileBudgetTokens?: Record<string, number>; model?: string };
 }
 
 export const DEFAULT_CONFIG: Config = {
@@ -24,5 +23,4 @@ export const DEFAULT_CONFIG: Config = {
   captureFolders: [],
   prices: {},
   priceMultiplier: 1,
-  check: {},
 };

@@ -62,6 +62,5 @@ export function readConfig(where: Locations, project?: string): Config {
     ],
     prices: user.prices ?? {},
     priceMultiplier: user.priceMultiplier ?? 1,
-    check: own.check ?? {},
   };
 }

@@ -36,6 +36,7 @@ export const configSchema = z.strictObject({
   check: optional(
     z.strictObject({
       budgetTokens: optional(tokens(), 'The most that the repository may load at launch.'),
+      base: optional(z.string(), 'The git ref to compare with, when --base is not given.'),
       maxGrowthTokens: optional(tokens(), 'The most that launch memory may grow against --base.'),
       fileBudgetTokens: optional(z.record(z.string(), tokens()), 'A limit for each file that matches a path or glob.'),
       model: optional(z.string(), 'The model whose tokenizer counts.'),

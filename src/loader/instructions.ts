@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { type ClientSettings, SETTINGS_SCOPES, settingOf } from '../memory/client-settings.js';
-import type { MemoryTree } from '../memory/tree.js';
+import { type MemoryTree, ownerFolderOf } from '../memory/tree.js';
 import { fieldsOf, stringOf, stringsOf } from '../text/json.js';
-import { relativeTo } from '../text/paths.js';
+import { isInside, relativeTo } from '../text/paths.js';
 import { estimateSize } from '../tokens/estimate.js';
 import type { Disk } from './disk.js';
 import { noteNever, type Origin, visitFile, visitRules, type Walk } from './walk.js';
@@ -126,4 +126,10 @@ export function loadInstructions(sources: InstructionSources): MemoryTree {
     (file) => file.loads !== 'never' || (!listed.has(disk.realPath(file.path)) && listed.add(disk.realPath(file.path))),
   );
   return tree;
+}
+
+/** The folders below the project that these memory files belong to. */
+export function nestedFoldersOf(paths: readonly string[], project: string): string[] {
+  const owners = paths.map(ownerFolderOf).filter((owner) => owner !== project && isInside(owner, project));
+  return [...new Set(owners)].sort();
 }

@@ -18,7 +18,7 @@ import { fieldsOf } from '../text/json.js';
 import { isInside } from '../text/paths.js';
 import { estimateSize } from '../tokens/estimate.js';
 import { realDisk } from './disk.js';
-import { loadInstructions } from './instructions.js';
+import { loadInstructions, nestedFoldersOf } from './instructions.js';
 
 function hasApprovedExternalImports(where: Locations, folders: readonly string[]): boolean {
   const projects = fieldsOf(
@@ -85,15 +85,7 @@ const NESTED_FILES = ['**/{CLAUDE.md,CLAUDE.local.md,AGENTS.md}', '**/.claude/ru
 export function loadTree(where: Locations, folder: string, findFiles: FindFiles = () => []): MemoryTree {
   const project = realPathOf(folder);
   const settings = readClientSettings(where, project);
-  const owners = findFiles(NESTED_FILES, project).map(
-    (path) => /^(.*?)[\\/]\.claude[\\/](?:rules[\\/]|\w+\.md$)/.exec(path)?.[1] ?? dirname(path),
-  );
-  const tree = instructionsAt(
-    where,
-    project,
-    settings,
-    [...new Set(owners)].filter((owner) => owner !== project && isInside(owner, project)).sort(),
-  );
+  const tree = instructionsAt(where, project, settings, nestedFoldersOf(findFiles(NESTED_FILES, project), project));
 
   const memoryFolder = autoMemoryFolder(where, project, settings);
   const index = join(memoryFolder, INDEX_FILE);

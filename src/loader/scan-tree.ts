@@ -11,7 +11,7 @@ const NOT_SEARCHED = ['node_modules', '.git', '.venv', '.claude/worktrees', '.cl
   (name) => `**/${name}/**`,
 );
 
-const findFiles: FindFiles = (patterns, cwd) => {
+export const findFiles: FindFiles = (patterns, cwd) => {
   // Listing folders too keeps files that are links, without following links to folders.
   const options = {
     cwd,
@@ -29,9 +29,13 @@ const findFiles: FindFiles = (patterns, cwd) => {
     : [];
 };
 
-/** Everything that would load in a folder: at launch, lazily, or never. */
-export function scanTree(where: Locations, folder: string): MemoryTree {
+export function requireFolder(folder: string): void {
   if (!statOf(folder)?.isDirectory())
     throw new MemtollError(`${folder} is not a folder. Name the folder that you start Claude Code in.`);
+}
+
+/** Everything that would load in a folder: at launch, lazily, or never. */
+export function scanTree(where: Locations, folder: string): MemoryTree {
+  requireFolder(folder);
   return loadTree(where, folder, findFiles);
 }

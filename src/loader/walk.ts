@@ -34,6 +34,8 @@ export interface Origin {
   trigger?: string;
   /** Under a rules folder, `paths:` decides when a file loads. */
   isRule?: boolean;
+  /** The path under the rules folder, when a link led from there to this file. */
+  linkedFrom?: string;
   importedBy?: Place;
   hops?: number;
 }
@@ -64,9 +66,14 @@ const isText = (path: string): boolean =>
 
 function obstacleTo(walk: Walk, path: string, origin: Origin, sizeBytes: number): string | undefined {
   if ((origin.hops ?? 0) > MAX_HOPS) return `imports stop after ${MAX_HOPS} hops`;
-  if (origin.scope !== 'managed' && walk.isExcluded(path)) return 'excluded by claudeMdExcludes';
+  if (origin.scope !== 'managed' && [path, origin.linkedFrom ?? path].some(walk.isExcluded))
+    return 'excluded by claudeMdExcludes';
   const mayLeaveProject = origin.scope === 'user' || walk.allowsExternalImports;
-  if (origin.importedBy && !mayLeaveProject && !isInside(walk.disk.realPath(path), walk.tree.project))
+  if (
+    (origin.importedBy ?? origin.linkedFrom) &&
+    !mayLeaveProject &&
+    !isInside(walk.disk.realPath(path), walk.tree.project)
+  )
     return 'outside the launch folder, and not approved';
   if (!isText(path)) return `${extname(path)} files cannot be imported`;
   return sizeBytes > MAX_MEMORY_BYTES ? 'larger than 4 MiB' : undefined;
@@ -74,10 +81,10 @@ function obstacleTo(walk: Walk, path: string, origin: Origin, sizeBytes: number)
 
 function followImport(walk: Walk, file: MemoryFile, { path, spelling }: Import, origin: Origin): void {
   const from = { cwd: dirname(walk.disk.realPath(file.path)), home: walk.home };
-  const bare = path.replace(/[.,;:!?)\]]+$/, '');
-  const target = [path, bare]
-    .map((each) => resolvePath(each, from))
-    .find((each) => walk.disk.inspect(each)?.type === 'file');
+  const bare = path.replace(/[.,;:!?)\]}]+$/, '');
+  const existing = (each: string): boolean => walk.disk.inspect(resolvePath(each, from))?.type === 'file';
+  // The client looks past the punctuation that ends a sentence, but only after `.md`.
+  const found = (/\.md$/i.test(bare) ? [path, bare] : [path]).find(existing);
   const lines = file.raw.split('\n');
   const isHere = (line: string): boolean => line.includes(`@${spelling}`);
   const line =
@@ -85,10 +92,17 @@ function followImport(walk: Walk, file: MemoryFile, { path, spelling }: Import, 
       0,
       lines.findIndex((each) => isHere(each) && !each.includes(`\`@${spelling}`)),
     ) + 1;
-  if (target)
-    visitFile(walk, target, { ...origin, importedBy: { path: file.path, line }, hops: (origin.hops ?? 0) + 1 });
-  else if (LOOKS_LIKE_FILE.test(bare) && walk.disk.inspect(resolvePath(bare, from))?.type !== 'folder') {
-    walk.tree.deadImports.push({ path: file.path, line, spelling: bare, target: resolvePath(bare, from) });
+  const next = {
+    ...origin,
+    linkedFrom: undefined,
+    importedBy: { path: file.path, line },
+    hops: (origin.hops ?? 0) + 1,
+  };
+  const target = resolvePath(found ?? bare, from);
+  if (found) visitFile(walk, target, next);
+  else if (existing(bare)) noteNever(walk, target, next, 'punctuation follows its name; put a space between');
+  else if (LOOKS_LIKE_FILE.test(bare) && walk.disk.inspect(target)?.type !== 'folder') {
+    walk.tree.deadImports.push({ path: file.path, line, spelling: bare, target });
   }
 }
 
@@ -143,11 +157,13 @@ export function visitRules(walk: Walk, folder: string, origin: Origin, entered: 
   if (entered.has(realFolder)) return;
   entered.add(realFolder);
   for (const name of walk.disk.list(realFolder)) {
-    const path = join(realFolder, name);
+    const path = join(folder, name);
+    const realPath = walk.disk.realPath(path);
     const type = walk.disk.inspect(path)?.type;
     if (type === 'folder') visitRules(walk, path, origin, entered);
     else if (type === 'dangling') noteNever(walk, path, origin, 'a link that leads nowhere');
-    else if (name.endsWith('.md')) visitFile(walk, walk.disk.realPath(path), { ...origin, isRule: true });
+    else if (name.endsWith('.md'))
+      visitFile(walk, realPath, { ...origin, isRule: true, linkedFrom: realPath === path ? undefined : path });
     else if (/\.(?:md|mdc|mdx|txt|markdown)$/i.test(name)) noteNever(walk, path, origin, 'a rule must end in .md');
   }
 }

@@ -1,16 +1,17 @@
-import { Lexer } from 'marked';
+import { Lexer, type Token } from 'marked';
 
 export const withoutComments = (html: string): string => html.replace(/<!--[\s\S]*?-->/g, '');
 export const isCommentBlock = (raw: string): boolean => raw.trimStart().startsWith('<!--') && raw.includes('-->');
 
-/** Removes comments that stand as blocks of their own. Those inside a paragraph, a list or code are sent. */
+/**
+ * Removes comments that stand as blocks of their own. Those inside a paragraph, a list or code are sent.
+ * marked stays at 17, whose blocks end where the client's do.
+ */
 export function stripComments(markdown: string): string {
-  return new Lexer({ gfm: false })
-    .lex(markdown)
-    .map(({ type, raw }) => {
-      if (type !== 'html' || !isCommentBlock(raw)) return raw;
-      const rest = withoutComments(raw);
-      return rest.trim() === '' ? '' : rest;
-    })
+  const tokens = new Lexer({ gfm: false }).lex(markdown);
+  const isComment = (token: Token): boolean => token.type === 'html' && isCommentBlock(token.raw);
+  if (!tokens.some(isComment)) return markdown;
+  return tokens
+    .map((token) => (isComment(token) ? withoutComments(token.raw).replace(/^\s*$/, '') : token.raw))
     .join('');
 }

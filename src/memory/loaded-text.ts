@@ -30,7 +30,8 @@ export interface CutIndex {
   cutLines?: number;
 }
 
-export function cutIndex(whole: string): CutIndex {
+export function cutIndex(loaded: string): CutIndex {
+  const whole = loaded.replaceAll('\r\n', '\n');
   const lines = whole.split('\n');
   let text = lines.slice(0, INDEX_LINE_LIMIT).join('\n');
   if (text.length > INDEX_CHARACTER_LIMIT) {

@@ -1,4 +1,5 @@
 import type { Kind } from '../ledger/model.js';
+import { folderOf } from '../text/paths.js';
 import type { Size } from '../tokens/size.js';
 
 export type Scope = 'managed' | 'user' | 'project' | 'local' | 'auto';
@@ -42,3 +43,7 @@ export interface MemoryTree {
 }
 
 export const launchFiles = (tree: MemoryTree): MemoryFile[] => tree.files.filter((file) => file.loads === 'launch');
+
+/** The folder that a memory file speaks for: its own, or the one that holds its `.claude`. */
+export const ownerFolderOf = (path: string): string =>
+  /^(.*)[\\/]\.claude[\\/](?:rules[\\/]|[\w.]+\.md$)/.exec(path)?.[1] ?? folderOf(path);

@@ -65,3 +65,7 @@ export const shellWord = (word: string): string =>
     : word.startsWith('~/')
       ? `~/${shellWord(word.slice(2))}`
       : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** For lists, where the long path of the auto-memory folder would crowd out the rest. */
+export const fileLabel = (path: string, project: string, home: string): string =>
+  fromFolder(path, project, home).replace(/^.*[\\/]projects[\\/][^\\/]+[\\/]memory[\\/]/, 'auto memory: ');

@@ -24,7 +24,7 @@ for (const row of texts) {
 }
 
 /** Ridge regression on relative error, by coordinate descent so that named weights can be kept from going negative. */
-function fit(rows, family) {
+function fitWeights(rows, family) {
   const gram = Array.from({ length: FEATURE_COUNT }, () => new Float64Array(FEATURE_COUNT));
   const target = new Float64Array(FEATURE_COUNT);
   for (const { features, tokens, label } of rows) {
@@ -59,7 +59,7 @@ for (const [family, name] of [
   const rows = texts.filter((row) => row.tokens[family]);
   const errors = {};
   for (let fold = 0; fold < FOLDS; fold++) {
-    const weights = fit(
+    const weights = fitWeights(
       rows.filter((row) => row.fold !== fold),
       family,
     );
@@ -78,6 +78,6 @@ for (const [family, name] of [
       p95: percentile(all, 0.95),
     })),
   );
-  fitted[name] = fit(rows, family);
+  fitted[name] = fitWeights(rows, family);
 }
 writeFileSync(new URL('../../src/tokens/weights.json', import.meta.url), `${JSON.stringify(fitted)}\n`);

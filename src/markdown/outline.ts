@@ -1,0 +1,37 @@
+import { type Block, blocksOf, type LineRange, linesOf } from './blocks.js';
+import { hardRulesIn } from './hard-rules.js';
+import { type Section, sectionsOf } from './sections.js';
+
+/** A Markdown file, parsed once for everything that works on its lines. */
+export interface Outline {
+  lines: string[];
+  blocks: Block[];
+  sections: Section[];
+  hardRules: LineRange[];
+}
+
+export function outlineOf(raw: string): Outline {
+  const lines = linesOf(raw);
+  const blocks = blocksOf(raw);
+  const sections = sectionsOf(raw, blocks);
+  return { lines, blocks, sections, hardRules: hardRulesIn(lines, blocks, sections) };
+}
+
+export const lineNumbersIn = (ranges: readonly LineRange[]): number[] =>
+  ranges.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at));
+
+/** The lines that are neither code nor a comment, with their numbers counted from 0. */
+export function proseLinesOf({ lines, blocks }: Pick<Outline, 'lines' | 'blocks'>): { at: number; text: string }[] {
+  const prose = blocks.filter(
+    (block) => block.type !== 'code' && !(block.type === 'html' && lines[block.start]?.trimStart().startsWith('<!--')),
+  );
+  return prose.flatMap((block) => {
+    let isFenced = false;
+    return lineNumbersIn([block]).flatMap((at) => {
+      const text = lines[at] ?? '';
+      const isFence = /^[\s>]*(?:```|~~~)/.test(text);
+      if (isFence) isFenced = !isFenced;
+      return isFenced || isFence ? [] : [{ at, text }];
+    });
+  });
+}
