@@ -1,7 +1,7 @@
 import { factsOf, loadedText, MAX_MEMORY_BYTES } from '../src/memory/loaded-text.js';
 import { readText } from '../src/platform/files.js';
 import { stringOf } from '../src/text/json.js';
-import { runHook, stripComments } from './run-hook.js';
+import { runHook, stripCommentsLazily } from './run-hook.js';
 
 runHook(({ input, where, project, log }) => {
   const path = stringOf(input.file_path);
@@ -13,6 +13,6 @@ runHook(({ input, where, project, log }) => {
     trigger: stringOf(input.trigger_file_path),
     parent: stringOf(input.parent_file_path),
     agentId: stringOf(input.agent_id),
-    ...factsOf(path, { text: loadedText(raw, stripComments) }, { cwd: project, home: where.home }),
+    ...factsOf(path, { text: loadedText(raw, stripCommentsLazily) }, { cwd: project, home: where.home }),
   });
 });

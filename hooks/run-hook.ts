@@ -15,7 +15,7 @@ export interface HookCall {
   log(event: EventBody): void;
 }
 
-export const stripComments: CommentStripper = (markdown) => loadDeferred().stripComments(markdown);
+export const stripCommentsLazily: CommentStripper = (markdown) => loadDeferred().stripComments(markdown);
 
 /** Prints nothing and exits 0 whatever happens: output could enter the prompt, and a failure would interrupt the user. */
 export function runHook(handle: (call: HookCall) => void): void {

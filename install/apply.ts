@@ -1,14 +1,15 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { digestOf } from '../src/platform/digest.js';
 import { readFields, readText, realPathOf } from '../src/platform/files.js';
-import { cacheFolder, eventsFolder, historyFolder, type Locations } from '../src/platform/locations.js';
+import { cacheFolder, eventsFolder, historyFolder, type Locations, splitsFolder } from '../src/platform/locations.js';
 import { removeQuietly } from '../src/platform/private-files.js';
-import { replaceFile } from '../src/platform/user-files.js';
+import { removeIfEmpty, replaceFile } from '../src/platform/user-files.js';
 import { MemtollError } from '../src/text/errors.js';
 import { hasOurEntries } from './entries.js';
 import { copyBundles, kitFolderOf } from './kit-files.js';
 import { type Plan, textWithoutKit } from './plan.js';
-import { allReceipts, backUp, digestOf, receiptPath, writeReceipt } from './receipts.js';
+import { allReceipts, backUp, receiptPath, writeReceipt } from './receipts.js';
 
 /** Returns where the backup is. */
 function changeSettings(
@@ -51,11 +52,9 @@ export function applyUninstall(where: Locations, plan: Plan): string | undefined
 
 /** Removes only what memtoll makes, by name: the folder could be one that the user keeps other things in. */
 export function purge(where: Locations, isKitInUse: boolean): void {
-  const own = isKitInUse ? [] : ['installs', 'backups', 'splits', 'config.json'].map((name) => join(where.state, name));
+  const own = isKitInUse
+    ? []
+    : [splitsFolder(where), ...['installs', 'backups', 'config.json'].map((name) => join(where.state, name))];
   [historyFolder(where), eventsFolder(where), cacheFolder(where), ...own].forEach(removeFolder);
-  try {
-    rmdirSync(where.state);
-  } catch {
-    // It holds something else.
-  }
+  removeIfEmpty(where.state);
 }

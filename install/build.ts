@@ -24,8 +24,10 @@ function licencesOf(metafiles: readonly Metafile[]): string {
   return [...new Set(folders)]
     .sort()
     .flatMap((folder) => {
-      const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-      return file ? [`${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8')}`] : [];
+      const files = readdirSync(folder).filter((name) => /^(?:licen[cs]e|notice)(?:\.\w+)?$/i.test(name));
+      return files.map(
+        (file) => `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8')}`,
+      );
     })
     .join('\n\n');
 }

@@ -5,13 +5,14 @@ import {
   type SettingsScope,
   settingsPath,
 } from '../src/memory/client-settings.js';
+import { digestOf } from '../src/platform/digest.js';
 import { type JsonFile, readJsonFile } from '../src/platform/json-file.js';
 import type { Locations } from '../src/platform/locations.js';
 import { MemtollError } from '../src/text/errors.js';
 import { fieldsOf, parseJson } from '../src/text/json.js';
 import { HOOKED_EVENTS, hasOurEntries, statusLineOf, withEntries, withoutEntries } from './entries.js';
 import { runtimeOf } from './kit-files.js';
-import { digestOf, readReceipt } from './receipts.js';
+import { readReceipt } from './receipts.js';
 
 export type InstallScope = Exclude<SettingsScope, 'managed'>;
 

@@ -1,5 +1,3 @@
-// What a settings file held before memtoll changed it, kept so that uninstalling can give back the same bytes.
-import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { entriesOf, readFields } from '../src/platform/files.js';
@@ -15,8 +13,6 @@ const receiptSchema = z.object({
   installedDigest: z.string(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
-
-export const digestOf = (content: string): string => createHash('sha256').update(content).digest('hex');
 
 const receiptsFolder = (where: Locations): string => join(where.state, 'installs');
 export const receiptPath = (where: Locations, settingsPath: string): string =>

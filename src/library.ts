@@ -1,4 +1,5 @@
 // The public library: what `import … from 'memtoll'` gives.
+
 import { selectSessions } from './analysis/selection.js';
 import { type Summary, summarize } from './analysis/summary.js';
 import { readConfig } from './config/read-config.js';
@@ -14,7 +15,7 @@ import { DEFAULT_MODEL } from './pricing/model-id.js';
 import { MemtollError } from './text/errors.js';
 import { memoize } from './text/memoize.js';
 import { ALL_TIME, type Period } from './text/time.js';
-import { estimateSize } from './tokens/estimate.js';
+import { tokensOfText } from './tokens/estimate.js';
 import { tokensIn } from './tokens/size.js';
 import { filesOfSession } from './transcript/session-files.js';
 
@@ -25,7 +26,7 @@ export type { MemoryTree, SessionRecord, Summary };
 export { MemtollError, tokensIn };
 
 /** Estimates a text's tokens, offline. */
-export const countTokens = (text: string, model: string = DEFAULT_MODEL): number => tokensIn(estimateSize(text), model);
+export const countTokens = (text: string, model: string = DEFAULT_MODEL): number => tokensOfText(text, model);
 
 /** What Claude Code would load if it were started in `folder`. `env` supplies HOME and CLAUDE_CONFIG_DIR. */
 export const scanMemory = (folder: string, env: Environment = process.env): MemoryTree => scanTree(locate(env), folder);

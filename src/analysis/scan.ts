@@ -12,7 +12,7 @@ import {
   type Timing,
 } from '../memory/tree.js';
 import { windowTokens } from '../pricing/window.js';
-import { estimateSize } from '../tokens/estimate.js';
+import { tokensOfText } from '../tokens/estimate.js';
 import { tokensIn } from '../tokens/size.js';
 import { arrivalsIn, type Session } from './selection.js';
 import { groupBy, median, sum } from './statistics.js';
@@ -60,7 +60,7 @@ function sectionSizes({ text }: MemoryFile, model: string): ScannedFile['section
     .map(({ title, depth, start, ownEnd }) => ({
       title,
       depth,
-      tokens: tokensIn(estimateSize(textIn(lines, { start, end: ownEnd })), model),
+      tokens: tokensOfText(textIn(lines, { start, end: ownEnd }), model),
     }));
 }
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import type { LineRange } from '../markdown/blocks.js';
 
 /** 8000, 8,000, 8_000 or 8k. */
 export function amount(typed: string): number {
@@ -20,4 +21,12 @@ export function share(typed: string): number {
   if (!(value <= 1))
     throw new InvalidArgumentError('Give a share from 0 to 1, such as 0.25, or a percentage, such as 25%.');
   return value;
+}
+
+/** 20-80, counted from 1. */
+export function lineRange(typed: string): LineRange {
+  const [, first, last = first] = /^(\d+)(?:\s*(?:[-–:,]|\.\.)\s*(\d+))?$/.exec(typed.trim()) ?? [];
+  if (!(Number(first) >= 1 && Number(last) >= Number(first)))
+    throw new InvalidArgumentError('Give the first and last line, such as 20-80.');
+  return { start: Number(first) - 1, end: Number(last) };
 }

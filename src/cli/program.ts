@@ -1,7 +1,8 @@
 // Every command's flags and help. The code behind each is loaded only when it runs.
+
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { amount } from './flag-values.js';
+import { amount, atLeastOne, lineRange, share } from './flag-values.js';
 import type { Cli } from './terminal.js';
 
 /** Commander parses flags into the shape that each `run` declares. */
@@ -59,6 +60,7 @@ export function createProgram(dispatch: Dispatch): Command {
     .option('--costs', 'add the four costs and exposure')
     .option('--out <file>', 'write to a file')
     .addOption(new Option('--open', 'write the HTML report and open it').implies({ format: 'html' }))
+    .option('--session <id>', 'the session that the HTML report charts')
     .option('--redact', 'hide paths and titles, for sharing')
     .option('--demo', 'use the bundled sample');
   command(
@@ -107,6 +109,76 @@ export function createProgram(dispatch: Dispatch): Command {
     .option('--base <ref>', 'the git ref to compare with')
     .option('--max-growth <tokens>', 'the most it may grow against --base', amount)
     .option('--model <id>', MODEL_HELP);
+
+  command('audit [dir]', 'what to fix, move or keep, ranked by saving', 'audit', () => import('./commands/audit.js'))
+    .option('--all', 'list every item, and every hard rule')
+    .option('--model <id>', MODEL_HELP);
+
+  command(
+    'split <file...>',
+    'move sections behind a pointer; takes a file or audit item numbers',
+    'split CLAUDE.md --section Deployment --when "before a release" --apply',
+    () => import('./commands/split.js'),
+    ['table', 'json'],
+  )
+    .option('--section <title...>', 'the headings to move; Title#2 picks among namesakes')
+    .option('--lines <from-to>', 'the lines to move, where there are no headings', lineRange)
+    .option('--to <file>', 'a new file to move them to (default: docs/<title>.md)')
+    .option('--paths <glob...>', 'move them to a rule that loads for these files')
+    .option('--when <words>', 'when the pointer says to read it')
+    .option('--model <id>', MODEL_HELP)
+    .option('--apply', 'do it, after asking')
+    .option('-y, --yes', 'do not ask');
+
+  command('undo', 'take back the last split here', 'undo --yes', () => import('./commands/undo.js'), [
+    'table',
+    'json',
+  ]).option('-y, --yes', 'do not ask');
+
+  command(
+    'compare',
+    'did it work? sessions before and after a change',
+    'compare --at "20 Dec"',
+    () => import('./commands/compare.js'),
+  )
+    .addOption(
+      new Option('--at <date>', 'when it changed (default: the last split or large change)').conflicts([
+        'before',
+        'after',
+      ]),
+    )
+    .option('--before <id...>', 'the sessions before, by id')
+    .option('--after <id...>', 'the sessions after, by id')
+    .option('--project <folder>', 'by folder or name (default: this folder)');
+
+  command(
+    'estimate [file]',
+    'price a reference file under four ways of loading it',
+    'estimate docs/api.md --consulted 25%',
+    () => import('./commands/estimate.js'),
+  )
+    .option('--model <id>', 'the model whose prices and tokenizer count')
+    .addOption(new Option('--ttl <time>', 'how long cache writes last').choices(['5m', '1h']))
+    .option('--file-tokens <n>', 'the size of the file', amount)
+    .option('--index-tokens <n>', 'the size of its index', amount)
+    .option('--entry-tokens <n>', 'the size of one entry', amount)
+    .option('--sessions <n>', 'sessions a month', amount)
+    .option('--requests <n>', 'requests a session', atLeastOne)
+    .option('--consulted <share>', 'sessions that need the file: 0.25 or 25%', share)
+    .option('--churn <share>', 'sessions that edit it (default: 0.2)', share)
+    .option('--entries-used <n>', 'entries taken by one look-up (default: 2)', amount)
+    .option('--tool-overhead <n>', 'tokens of framing around a look-up (default: 80)', amount)
+    .option('--window <tokens>', "the context window (default: the model's)", atLeastOne);
+
+  command(
+    'replay [notes-dir]',
+    'test ways of reading notes on your own past questions',
+    'replay --demo',
+    () => import('./commands/replay.js'),
+  )
+    .option('--project <folder>', 'take questions from one project, by folder or name')
+    .option('--model <id>', MODEL_HELP)
+    .option('--demo', 'use the bundled sample');
 
   command(
     'count <file...>',

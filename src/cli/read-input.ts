@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { MAX_TEXT_BYTES, statOf } from '../platform/files.js';
+import { decodeText } from '../text/encoding.js';
 import { errorCode, MemtollError } from '../text/errors.js';
 
 /** Reads a file that the user named, or says why it cannot be. */
-export function readNamedFile(path: string): Buffer {
+export function readNamedFile(path: string, maxBytes: number = MAX_TEXT_BYTES): Buffer {
   const stats = statOf(path);
   if (!stats) throw new MemtollError(`${path} does not exist. Check the path.`);
   if (!stats.isFile()) throw new MemtollError(`${path} is not a regular file. Name a text file.`);
-  if (stats.size > MAX_TEXT_BYTES)
-    throw new MemtollError(`${path} is larger than the limit of 64 MiB. Name a smaller file.`);
+  if (stats.size > maxBytes)
+    throw new MemtollError(`${path} is larger than the limit of ${maxBytes / 2 ** 20} MiB. Name a smaller file.`);
   try {
     return readFileSync(path);
   } catch (error) {
@@ -16,10 +17,8 @@ export function readNamedFile(path: string): Buffer {
   }
 }
 
-export function readNamedText(path: string): string {
-  const bytes = readNamedFile(path);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes);
+export function readNamedText(path: string, maxBytes?: number): string {
+  const text = decodeText(readNamedFile(path, maxBytes)).text.replace(/^\uFEFF/, '');
   if (text.includes('\0')) throw new MemtollError(`${path} is not text. Name a text file.`);
   return text;
 }

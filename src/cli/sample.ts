@@ -19,3 +19,5 @@ export async function withSample<Result>(cli: Cli, use: (sample: Cli) => Result 
     rmSync(claude, { recursive: true, force: true });
   }
 }
+
+export const SAMPLE_NOTICE = 'This is a bundled sample, not your data.';

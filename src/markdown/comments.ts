@@ -8,7 +8,10 @@ export const isCommentBlock = (raw: string): boolean => raw.trimStart().startsWi
  * marked stays at 17, whose blocks end where the client's do.
  */
 export function stripComments(markdown: string): string {
-  const tokens = new Lexer({ gfm: false }).lex(markdown);
+  const lexer = new Lexer({ gfm: false });
+  // A lexer that remembers link definitions drops a repeated one, which the client sends.
+  lexer.tokens.links = new Proxy({}, { set: () => true });
+  const tokens = lexer.lex(markdown);
   const isComment = (token: Token): boolean => token.type === 'html' && isCommentBlock(token.raw);
   if (!tokens.some(isComment)) return markdown;
   return tokens

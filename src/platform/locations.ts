@@ -39,6 +39,7 @@ export const safeFileName = (id: string): string => (/^\w[\w.-]{0,120}$/.test(id
 export const transcriptsFolder = (where: Locations): string => join(where.claude, 'projects');
 export const eventsFolder = (where: Locations): string => join(where.state, 'events');
 export const historyFolder = (where: Locations): string => join(where.state, 'history');
+export const splitsFolder = (where: Locations): string => join(where.state, 'splits');
 export const cacheFolder = (where: Locations): string => join(where.state, 'cache');
 export const eventLogPath = (where: Locations, sessionId: string): string =>
   join(eventsFolder(where), `${safeFileName(sessionId)}.jsonl`);

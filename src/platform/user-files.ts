@@ -1,8 +1,18 @@
-import { accessSync, constants, mkdirSync, readlinkSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  readlinkSync,
+  rmdirSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode, errorText, MemtollError } from '../text/errors.js';
 import { realPathOf, statOf } from './files.js';
+import { PARTIAL_SUFFIX, removeQuietly } from './private-files.js';
 
 /** A link whose target does not exist yet must stay a link. */
 function targetOf(path: string): string {
@@ -26,5 +36,34 @@ export function replaceFile(path: string, content: string | Buffer): void {
     throw new MemtollError(
       `Cannot write ${path} (${errorCode(error) ?? errorText(error)}). Make it writable or free some space; it was not changed.`,
     );
+  }
+}
+
+/** Makes a file that is whole or absent, and never replaces one. */
+export function createFile(path: string, content: Buffer, mode: number | undefined): void {
+  const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(partial, content, { mode, flush: true });
+    try {
+      linkSync(partial, path);
+    } catch {
+      // Some file systems have no hard links.
+      copyFileSync(partial, path, constants.COPYFILE_EXCL);
+    }
+  } catch (error) {
+    throw new MemtollError(
+      `Cannot create ${path} (${errorCode(error) ?? errorText(error)}). Choose a new file in a writable folder; nothing was changed.`,
+    );
+  } finally {
+    removeQuietly(partial);
+  }
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something else.
   }
 }

@@ -5,7 +5,7 @@ import { createRandom, type Random } from '../text/random.js';
 import { HOUR_MS, MINUTE_MS, startOfDay } from '../text/time.js';
 import type { FileText } from '../transcript/row.js';
 import { TranscriptWriter } from '../transcript/writer.js';
-import { makeInstructions, makeNote, type Note, SUBJECTS } from './notes.js';
+import { makeInstructions, makeNote, type SampleNote, SUBJECTS } from './notes.js';
 
 export const SAMPLE_HOME = '/sample';
 export const SAMPLE_PROJECT = `${SAMPLE_HOME}/api`;
@@ -30,7 +30,7 @@ function launchFiles(project: string, daysAgo: number): FileText[] {
   ];
 }
 
-function work(writer: TranscriptWriter, random: Random, notes: readonly Note[]): void {
+function work(writer: TranscriptWriter, random: Random, notes: readonly SampleNote[]): void {
   const note = random.pick(notes);
   const fact = random.pick(note.facts.slice(0, random.pick([6, note.facts.length])));
   const isApi = writer.options.cwd === SAMPLE_PROJECT;
@@ -50,7 +50,7 @@ function work(writer: TranscriptWriter, random: Random, notes: readonly Note[]):
 
 function session(
   random: Random,
-  notes: readonly Note[],
+  notes: readonly SampleNote[],
   plan: { project: string; daysAgo: number; at: number; turns: number; title: string },
 ): TranscriptWriter {
   const sessionId = hashText(`${plan.title}${plan.daysAgo}`).padEnd(12, '0');
@@ -72,7 +72,7 @@ function session(
   }
   if (plan.turns > 8)
     writer
-      .prompt('Note that down.')
+      .prompt('SampleNote that down.')
       .use('Write', { file_path: `${MEMORY_FOLDER}/today.md`, content: notes[0]?.text.slice(0, 900) }, 'Saved.')
       .reply();
   return writer;

@@ -39,7 +39,7 @@ export function makeFact(random: Random, subject: string): Fact {
   };
 }
 
-export interface Note {
+export interface SampleNote {
   name: string;
   text: string;
   facts: Fact[];
@@ -48,7 +48,7 @@ export interface Note {
 const listOf = (facts: readonly Fact[]): string => facts.map((fact) => fact.line).join('\n');
 
 /** A note with its current state on top, and dated history below. */
-export function makeNote(random: Random, subject: string, name: string = subject): Note {
+export function makeNote(random: Random, subject: string, name: string = subject): SampleNote {
   const parts = Array.from({ length: 7 }, () => Array.from({ length: 6 }, () => makeFact(random, subject)));
   const [current = [], ...history] = parts;
   const dated = history.map((facts, at) => `## 2026-${String(11 - at).padStart(2, '0')}-14\n\n${listOf(facts)}\n`);

@@ -32,3 +32,10 @@ export function relativeTo(path: string, folder: string): string {
   const rest = path.slice(folder.replace(/[\\/]$/, '').length + 1);
   return isWindowsPath(path) ? rest.replaceAll('\\', '/') : rest;
 }
+
+export const fromHome = (path: string, home: string): string =>
+  home.length > 1 && isInside(path, home) ? `~/${relativeTo(path, home)}`.replace(/\/$/, '') : path;
+
+/** A path as the user would type it in `folder`. */
+export const fromFolder = (path: string, folder: string, home: string): string =>
+  isInside(path, folder) && folder !== home ? relativeTo(path, folder) || '.' : fromHome(path, home);

@@ -1,5 +1,6 @@
 import { countFeatures } from './features.js';
 import type { Size } from './size.js';
+import { tokensIn } from './size.js';
 import weights from './weights.json' with { type: 'json' };
 
 const WEIGHT_SCALE = 1000;
@@ -15,3 +16,5 @@ export function estimateSize(text: string): Size {
   const counts = countFeatures(text);
   return [weigh(counts, weights.older), weigh(counts, weights.newer)];
 }
+
+export const tokensOfText = (text: string, model: string): number => tokensIn(estimateSize(text), model);

@@ -17,26 +17,27 @@ export interface Paragraph {
   indent?: number;
 }
 
-/** What a command shows, before it is laid out for a terminal, Markdown or HTML. Each section is set off by a blank line. */
-export type Block = Table | Paragraph;
-export type Section = (Block | false | undefined | null)[];
-export type Document = Section[];
+/** What a command shows, before it is laid out for a terminal, Markdown or HTML. Each panel is set off by a blank line. */
+export type Element = Table | Paragraph;
+export type Panel = (Element | false | undefined | null)[];
+export type Document = Panel[];
 
-export const isTable = (block: Block): block is Table => 'rows' in block;
+export const isTable = (element: Element): element is Table => 'rows' in element;
 
-export const blocksOf = (document: Document): Block[][] =>
+export const shownPartsOf = (document: Document): Element[][] =>
   document
     .map((section) =>
       section.filter(
-        (block): block is Block => Boolean(block) && !(isTable(block as Block) && (block as Table).rows.length === 0),
+        (element): element is Element =>
+          Boolean(element) && !(isTable(element as Element) && (element as Table).rows.length === 0),
       ),
     )
-    .filter((blocks) => blocks.length > 0);
+    .filter((elements) => elements.length > 0);
 
 export const line = (text: string): Paragraph => ({ text });
 export const heading = (text: string): Paragraph => ({ text, style: 'heading' });
 export const note = (text: string): Paragraph => ({ text, style: 'note' });
-export const warningsOf = (warnings: readonly string[]): Section =>
+export const warningsOf = (warnings: readonly string[]): Panel =>
   warnings.map((text) => ({ text: `! ${text}`, style: 'warning' }));
 export const numeric = (...titles: string[]): Column[] => titles.map((title) => ({ title, isNumeric: true }));
 

@@ -1,7 +1,7 @@
 import type { FourCosts } from '../analysis/four-costs.js';
 import { about, formatDuration, formatEstimate, formatUsd, plural, UNKNOWN } from '../text/numbers.js';
 import { DAY_MS } from '../text/time.js';
-import type { Section } from './document.js';
+import type { Panel } from './document.js';
 import { formatClock } from './labels.js';
 
 const formatAge = (ms: number | null): string =>
@@ -20,7 +20,7 @@ function quotaRow({ first, last }: NonNullable<FourCosts['quota']>): string[] {
   ];
 }
 
-export function fourCostsSection({ tokens, retrieval, saving, maintenance, exposure, quota }: FourCosts): Section {
+export function fourCostsPanel({ tokens, retrieval, saving, maintenance, exposure, quota }: FourCosts): Panel {
   const untimed = retrieval.toolMs === null ? ' (no hook log)' : '';
   const rows = [
     ['Tokens', `${formatEstimate(tokens.carriedTokens)} carried, ${about(formatUsd(tokens.costUsd))} at list prices`],

@@ -1,4 +1,4 @@
-import { baseName, folderOf, isInside, relativeTo } from '../text/paths.js';
+import { baseName, folderOf, fromFolder, fromHome, isInside, relativeTo } from '../text/paths.js';
 import { twoDigits } from '../text/time.js';
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
@@ -12,13 +12,6 @@ export function formatDay(at: number | string): string {
 
 export const formatClock = (at: number | string): string =>
   `${twoDigits(new Date(at).getHours())}:${twoDigits(new Date(at).getMinutes())}`;
-
-export const fromHome = (path: string, home: string): string =>
-  home.length > 1 && isInside(path, home) ? `~/${relativeTo(path, home)}`.replace(/\/$/, '') : path;
-
-/** A path as the user would type it in `folder`. */
-export const fromFolder = (path: string, folder: string, home: string): string =>
-  isInside(path, folder) && folder !== home ? relativeTo(path, folder) || '.' : fromHome(path, home);
 
 export interface Labels {
   project(path: string): string;

@@ -1,5 +1,5 @@
 import { plainText } from '../text/plain-text.js';
-import { type Block, blocksOf, type Document, isTable } from './document.js';
+import { type Document, type Element, isTable, shownPartsOf } from './document.js';
 
 const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 
@@ -9,18 +9,19 @@ const escapeText = (text: string): string =>
     .replace(/[\\`*_[\]|~#$@<>&]|:(?=\/\/)|(?<=www)\./g, (character) => ENTITIES[character] ?? `\\${character}`)
     .replace(/^[-+=]/, '\\$&');
 
-function renderBlock(block: Block): string {
-  if (isTable(block)) {
+function renderElement(element: Element): string {
+  if (isTable(element)) {
     const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
-    const rule = row(block.columns.map((column) => (column.isNumeric ? '---:' : '---')));
+    const rule = row(element.columns.map((column) => (column.isNumeric ? '---:' : '---')));
     return [
-      row(block.columns.map((column) => escapeText(column.title))),
+      row(element.columns.map((column) => escapeText(column.title))),
       rule,
-      ...block.rows.map((cells) => row(cells.map(escapeText))),
+      ...element.rows.map((cells) => row(cells.map(escapeText))),
     ].join('\n');
   }
-  if (block.style === 'command') return `    ${plainText(block.text)}`;
-  return { heading: '### ', warning: '> ', note: '', plain: '' }[block.style ?? 'plain'] + escapeText(block.text);
+  if (element.style === 'command') return `    ${plainText(element.text)}`;
+  return { heading: '### ', warning: '> ', note: '', plain: '' }[element.style ?? 'plain'] + escapeText(element.text);
 }
 
-export const renderMarkdown = (document: Document): string => blocksOf(document).flat().map(renderBlock).join('\n\n');
+export const renderMarkdown = (document: Document): string =>
+  shownPartsOf(document).flat().map(renderElement).join('\n\n');

@@ -1,7 +1,7 @@
 import type { Scan, ScannedFile } from '../analysis/scan.js';
 import type { Timing } from '../memory/tree.js';
 import { formatEstimate, formatPercent, formatTokens, formatTokensShort, plural } from '../text/numbers.js';
-import { bar, type Document, heading, line, note, numeric, type Section, warningsOf } from './document.js';
+import { bar, type Document, heading, line, note, numeric, type Panel, warningsOf } from './document.js';
 import { fileLabel } from './labels.js';
 
 const BAR_COLUMNS = 10;
@@ -14,7 +14,7 @@ function remarkOn({ cutLines, scopeMistake, why, importedBy, loads }: ScannedFil
   return importedBy && loads !== 'never' ? `imported on line ${importedBy.line}` : (why ?? '');
 }
 
-function groupSection(scan: Scan, timing: Timing, label: (path: string) => string): Section {
+function groupPanel(scan: Scan, timing: Timing, label: (path: string) => string): Panel {
   const all = scan.files.filter((file) => file.loads === timing);
   const unlisted = new Set(
     all
@@ -82,7 +82,7 @@ export function scanDocument(scan: Scan, view: { home: string; warnings: string[
           ),
         ],
     [
-      ...groupSection(scan, 'launch', label),
+      ...groupPanel(scan, 'launch', label),
       scan.framingTokens > 0 &&
         note(`Claude Code adds ${formatEstimate(scan.framingTokens)} of its own wording about memory.`),
     ],
@@ -97,8 +97,8 @@ export function scanDocument(scan: Scan, view: { home: string; warnings: string[
       },
       scan.hooks.length === 0 && note('Hooks are not run, and no recent session here shows text from one.'),
     ],
-    groupSection(scan, 'lazy', label),
-    groupSection(scan, 'never', label),
+    groupPanel(scan, 'lazy', label),
+    groupPanel(scan, 'never', label),
     warningsOf([...view.warnings, ...dead]),
   ];
 }

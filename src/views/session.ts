@@ -2,9 +2,10 @@ import type { FourCosts } from '../analysis/four-costs.js';
 import type { LoadDetail, SessionDetail } from '../analysis/session-detail.js';
 import { groupBy } from '../analysis/statistics.js';
 import { formatCount, formatEstimate, formatPercent, formatTokens, plural } from '../text/numbers.js';
+import { fromHome } from '../text/paths.js';
 import { type Document, heading, line, note, numeric, type Table, warningsOf } from './document.js';
-import { fourCostsSection } from './four-costs.js';
-import { createLabels, formatClock, formatDay, fromHome, type Labels } from './labels.js';
+import { fourCostsPanel } from './four-costs.js';
+import { createLabels, formatClock, formatDay, type Labels } from './labels.js';
 import { costSentence, FIGURE_COLUMNS, figureCells, sourcesTable } from './summary.js';
 
 function loadsTable(detail: SessionDetail, labels: Labels, threadName: (id: string) => string): Table {
@@ -80,7 +81,7 @@ export function sessionDocument(
       },
       detail.rebuilds.length === 0 && note('No cache rebuilds.'),
     ],
-    fourCostsSection(extra.costs),
+    fourCostsPanel(extra.costs),
     warningsOf(extra.warnings),
   ];
 }

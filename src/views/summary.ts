@@ -17,11 +17,11 @@ import {
   line,
   note,
   numeric,
-  type Section,
+  type Panel,
   type Table,
   warningsOf,
 } from './document.js';
-import { fourCostsSection } from './four-costs.js';
+import { fourCostsPanel } from './four-costs.js';
 import { createLabels, type Labels, shortIdLength } from './labels.js';
 
 export const GROUPINGS = ['session', 'source', 'project', 'day'] as const;
@@ -144,7 +144,7 @@ export function summaryDocument(summary: Summary, view: SummaryView): Document {
     view.home,
   );
   const { sources } = totals.memory;
-  const more = (count: number, noun: string, by: Grouping): Section => [
+  const more = (count: number, noun: string, by: Grouping): Panel => [
     count > 0 && note(`and ${plural(count, noun)}: --by ${by} lists all`),
   ];
   const bodies: Record<Grouping | 'overview', () => Document> = {
@@ -173,7 +173,7 @@ export function summaryDocument(summary: Summary, view: SummaryView): Document {
   return [
     [heading(headlineOf(summary, view.period)), line(costSentence(totals, view.isToday ? "today's" : 'the'))],
     ...bodies[view.by ?? 'overview'](),
-    summary.costs ? fourCostsSection(summary.costs) : [],
+    summary.costs ? fourCostsPanel(summary.costs) : [],
     warningsOf(summary.warnings),
     [summary.nextStep && line(nextStepSentence(summary.nextStep, labels))],
   ];

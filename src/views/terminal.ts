@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
-import stringWidth from 'string-width';
 import { plainText } from '../text/plain-text.js';
-import { blocksOf, type Column, type Document, isTable, type Paragraph, type Table } from './document.js';
+import { type Column, type Document, isTable, type Paragraph, shownPartsOf, type Table } from './document.js';
+import { shorten, widthOf, wrap } from './fit-text.js';
 
 export interface Screen {
   columns: number;
@@ -10,43 +10,6 @@ export interface Screen {
 
 const GAP = '  ';
 const NARROWEST = 6;
-
-/** Our own symbols are one column wide, which spares most lines the Unicode tables. */
-const widthOf = (text: string): number => (/^[ -~·×…█-▏─-└├]*$/.test(text) ? text.length : stringWidth(text));
-
-function fitting(characters: readonly string[], width: number): string[] {
-  let used = 0;
-  const count = characters.findIndex((character) => {
-    used += widthOf(character);
-    return used > width;
-  });
-  return count < 0 ? [...characters] : characters.slice(0, count);
-}
-
-function shorten(text: string, width: number, from: 'start' | 'end'): string {
-  if (widthOf(text) <= width) return text;
-  if (from === 'end') return `${fitting([...text], width - 1).join('')}…`;
-  const [, tree = '', name = ''] = /^([ └├─]*)(.*)$/.exec(text) ?? [];
-  const prefix = tree.length < width - 3 ? tree : '';
-  return `${prefix}…${fitting([...name].reverse(), width - 1 - prefix.length)
-    .reverse()
-    .join('')}`;
-}
-
-/** A word that cannot fit, such as a path, stays whole unless `breaksWords`. */
-function wrap(text: string, width: number, breaksWords: boolean): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${last} ${word}`) <= width) lines[lines.length - 1] = `${last} ${word}`;
-    else if (!breaksWords && /^[!-~]*$/.test(word)) lines.push(word);
-    else {
-      for (let rest = [...word]; rest.length > 0; )
-        lines.push(rest.splice(0, Math.max(1, fitting(rest, width).length)).join(''));
-    }
-  }
-  return lines;
-}
 
 function widthsFor({ columns, rows }: Table, room: number): number[] {
   const widths = columns.map((column, at) =>
@@ -97,7 +60,9 @@ export function renderTerminal(document: Document, screen: Screen): string {
       style === 'command' ? [plainText(text)] : wrap(plainText(text), screen.columns - indent - hang, false);
     return lines.map((each, at) => ' '.repeat(indent + (at > 0 ? hang : 0)) + (style ? paint[style](each) : each));
   };
-  return blocksOf(document)
-    .map((blocks) => blocks.flatMap((block) => (isTable(block) ? table(block) : paragraph(block))).join('\n'))
+  return shownPartsOf(document)
+    .map((elements) =>
+      elements.flatMap((element) => (isTable(element) ? table(element) : paragraph(element))).join('\n'),
+    )
     .join('\n\n');
 }

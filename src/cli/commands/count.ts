@@ -2,8 +2,7 @@ import { resolve } from 'node:path';
 import { sum } from '../../analysis/statistics.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import { formatCount } from '../../text/numbers.js';
-import { estimateSize } from '../../tokens/estimate.js';
-import { tokensIn } from '../../tokens/size.js';
+import { tokensOfText } from '../../tokens/estimate.js';
 import { note, numeric, warningsOf } from '../../views/document.js';
 import { modelWarnings } from '../model-warnings.js';
 import { readNamedText } from '../read-input.js';
@@ -16,7 +15,7 @@ export function run(
 ): void {
   const files = paths.map((path) => ({
     path,
-    tokens: tokensIn(estimateSize(readNamedText(resolve(cli.cwd, path))), model),
+    tokens: tokensOfText(readNamedText(resolve(cli.cwd, path)), model),
   }));
   const rows = files.length > 1 ? [...files, { path: 'total', tokens: sum(files.map((file) => file.tokens)) }] : files;
   const warnings = modelWarnings(model);

@@ -14,6 +14,7 @@ import { type Grouping, type SummaryView, summaryDocument } from '../../views/su
 import { renderTerminal } from '../../views/terminal.js';
 import { parseDate } from '../dates.js';
 import { ageOf, hasCapturePlugin, openWorkspace, type Workspace } from '../history.js';
+import { SAMPLE_NOTICE } from '../sample.js';
 import { type Cli, type FormatOptions, print, renderJson, screen, tell } from '../terminal.js';
 
 export interface SummaryOptions extends FormatOptions<'table' | 'json' | 'csv' | 'markdown' | 'html'> {
@@ -27,11 +28,11 @@ export interface SummaryOptions extends FormatOptions<'table' | 'json' | 'csv' |
   out?: string;
   open?: boolean;
   redact?: boolean;
+  session?: string;
 }
 
 /** A report of trends needs more than one day. */
 const HTML_DAYS = 30;
-const SAMPLE_NOTICE = 'This is a bundled sample, not your data.';
 
 function periodOf({ since, until, all, format }: SummaryOptions, now: number): Period {
   if (all) return ALL_TIME;
@@ -110,6 +111,8 @@ async function render(
     by: options.by,
   };
 
+  if (options.format === 'html')
+    return (await import('../html-report.js')).buildHtmlReport(cli, workspace, summary, view, options);
   const shown = options.redact ? (await import('../../analysis/redact.js')).createRedactor().summary(summary) : summary;
   if (options.format === 'json') return renderJson(shown);
   if (options.format === 'csv') {

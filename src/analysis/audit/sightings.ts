@@ -1,0 +1,79 @@
+// Which sessions carried each launch file, and which of its lines showed a sign of use in them.
+
+import type { Block } from '../../markdown/blocks.js';
+import { lineNumbersIn } from '../../markdown/outline.js';
+import { stringsOf } from '../../text/json.js';
+import { wordsOf } from '../../text/words.js';
+import type { Conversation, Turn } from '../../transcript/turns.js';
+import type { Session } from '../selection.js';
+import type { MemoryLine, MemoryPlaces } from '../signs-of-use.js';
+import { createUseIndex, writesMemory } from '../signs-of-use.js';
+import type { AuditedFile } from './finding.js';
+
+export interface SessionText {
+  session: Session;
+  /** The main thread's first. */
+  conversations: Conversation[];
+}
+
+export interface Sighting {
+  session: Session;
+  /** The lines that the session was sent, where its transcript says. */
+  sentLines?: ReadonlySet<string>;
+  /** For each line that showed a sign, counted from 0, when it first did. */
+  usedAt: Map<number, number>;
+}
+
+export interface FileUsage {
+  /** The lines that are able to show a sign. */
+  judged: number[];
+  sightings: Sighting[];
+}
+
+export const carries = (session: Session, path: string): boolean =>
+  session.main.loads.some((load) => load.name === path && load.kind !== 'saving' && load.runs.length > 0);
+
+function linesToJudge(file: AuditedFile): (MemoryLine & { file: AuditedFile; at: number })[] {
+  let group: Block | AuditedFile = file;
+  return file.blocks.flatMap((block) => {
+    if (block.type === 'heading') group = block;
+    return block.type === 'heading'
+      ? []
+      : lineNumbersIn([block]).map((at) => ({ file, at, group, words: wordsOf(file.lines[at] ?? '') }));
+  });
+}
+
+/** Running a command that memory names is use too, so tool calls count as part of the reply. */
+const allThatWasSaid = (turn: Turn): string =>
+  [turn.reply, ...turn.calls.flatMap((call) => stringsOf(Object.values(call.input)))].join('\n');
+
+/** `texts` is read one session at a time. */
+export function usageOf(
+  files: readonly AuditedFile[],
+  texts: Iterable<SessionText>,
+  places: MemoryPlaces,
+): Map<AuditedFile, FileUsage> {
+  const index = createUseIndex(files.flatMap(linesToJudge));
+  const usage = new Map(files.map((file): [AuditedFile, FileUsage] => [file, { judged: [], sightings: [] }]));
+  for (const { file, at } of index.judged) usage.get(file)?.judged.push(at);
+
+  for (const { session, conversations } of texts) {
+    const sightings = new Map<AuditedFile, Sighting>();
+    for (const file of files.filter(({ path }) => carries(session, path))) {
+      const sent = conversations[0]?.launchFiles.filter(({ path }) => path === file.path) ?? [];
+      const sentLines =
+        sent.length > 0 ? new Set(sent.flatMap(({ text }) => text.split('\n').map((line) => line.trim()))) : undefined;
+      sightings.set(file, { session, sentLines, usedAt: new Map() });
+    }
+    for (const { turns } of conversations) {
+      for (const [at, turn] of turns.entries()) {
+        for (const { line } of writesMemory(turn, places) ? [] : index.signsIn(allThatWasSaid(turn), turns, at)) {
+          const usedAt = sightings.get(line.file)?.usedAt;
+          usedAt?.set(line.at, Math.min(turn.at, usedAt.get(line.at) ?? turn.at));
+        }
+      }
+    }
+    for (const [file, sighting] of sightings) usage.get(file)?.sightings.push(sighting);
+  }
+  return usage;
+}

@@ -1,0 +1,163 @@
+import { memoize } from '../../text/memoize.js';
+import { plural } from '../../text/numbers.js';
+import { baseName } from '../../text/paths.js';
+import { wordsOf } from '../../text/words.js';
+import type { Conversation } from '../../transcript/turns.js';
+import { confidenceInterval, groupBy, sum } from '../statistics.js';
+import type { Note, Passage } from './notes.js';
+import { passagesOf } from './notes.js';
+import type { Pair, PairSearch, Spent } from './pairs.js';
+import { findPairs } from './pairs.js';
+import type { Ranker } from './ranking.js';
+import { createRanker } from './ranking.js';
+
+export const MIN_PAIRS = 20;
+const PARAGRAPH_COUNTS = [5, 10, 20, 40];
+
+export interface HitRate {
+  hits: number;
+  pairs: number;
+  hitRate: number | null;
+  /** The Wilson 95% interval. */
+  interval: [number, number] | null;
+}
+
+export interface Policy extends HitRate {
+  name: string;
+  tokensPerQuestion: number;
+}
+
+export interface Replay {
+  notes: number;
+  noteTokens: number;
+  questions: number;
+  pairs: number;
+  /** Pairs left out because their line is no longer in the notes. */
+  droppedPairs: number;
+  hasEnoughPairs: boolean;
+  /** Empty when there are too few pairs to rank them. */
+  policies: Policy[];
+  routing: { oneNote: HitRate; twoNotes: HitRate };
+  /** With the right note given, by where in it the line is. */
+  top: HitRate;
+  history: HitRate;
+  /** Means for a question. */
+  actual: Spent | null;
+  /** History lines asked for repeatedly, which belong at the top of their note. */
+  candidates: { path: string; line: number; text: string; times: number }[];
+}
+
+/** What a policy brings into view for one question. */
+interface View {
+  passages: readonly Passage[];
+  extraTokens: number;
+}
+
+function hitRateOf(outcomes: readonly boolean[]): HitRate {
+  const [hits, pairs] = [outcomes.filter(Boolean).length, outcomes.length];
+  return {
+    hits,
+    pairs,
+    hitRate: pairs > 0 ? hits / pairs : null,
+    interval: pairs > 0 ? confidenceInterval(hits, pairs) : null,
+  };
+}
+
+const wordsInPassage = ({ title, lines }: Passage): string[] => [
+  ...wordsOf(title),
+  ...lines.flatMap((line) => line.words),
+];
+const shows = ({ passages }: View, { line }: Pair): boolean =>
+  passages.some(({ lines }) => lines.some(({ text }) => text === line.text));
+
+function createReader(
+  notes: readonly Note[],
+  pairs: readonly Pair[],
+): { route: Ranker<Note>; best: Ranker<Passage>; open(some: readonly Note[], question: string): View } {
+  const asked = new Set(pairs.flatMap(({ question }) => wordsOf(question)));
+  const route = createRanker(
+    notes,
+    (note) => [...wordsOf(baseName(note.path)), ...passagesOf(note).flatMap(wordsInPassage)],
+    asked,
+  );
+  const best = createRanker(
+    notes.flatMap((note) => note.paragraphs),
+    wordsInPassage,
+    asked,
+  );
+  const sectionsIn = memoize((note: Note) => createRanker(note.sections, wordsInPassage, asked));
+  return {
+    route: memoize((question: string) => route(question).slice(0, 2)),
+    best: memoize((question: string) => best(question).slice(0, PARAGRAPH_COUNTS.at(-1))),
+    open: (some, question) => ({
+      passages: some.flatMap((note) => [note.top, ...sectionsIn(note)(question).slice(0, 1)]),
+      extraTokens: sum(some.map((note) => note.mapTokens)),
+    }),
+  };
+}
+
+function meanSpent(pairs: readonly Pair[]): Spent | null {
+  const mean = (key: keyof Spent): number => sum(pairs.map(({ spent }) => spent[key])) / pairs.length;
+  return pairs.length === 0
+    ? null
+    : {
+        calls: mean('calls'),
+        noteReads: mean('noteReads'),
+        readTokens: mean('readTokens'),
+        carriedTokens: mean('carriedTokens'),
+      };
+}
+
+export function replayOf(notes: readonly Note[], conversations: readonly Conversation[], search: PairSearch): Replay {
+  const { pairs, rewritten, questions } = findPairs(notes, conversations, search);
+  const { route, best, open } = createReader(notes, pairs);
+  const noteTokens = sum(notes.map((note) => note.tokens));
+  const rightNote = (pair: Pair): View => open([pair.line.group], pair.question);
+  const policyOf = (name: string, viewFor: (pair: Pair) => View): Policy => {
+    const views = pairs.map(viewFor);
+    const tokens = sum(
+      views.map(({ passages, extraTokens }) => extraTokens + sum(passages.map((passage) => passage.tokens))),
+    );
+    return {
+      name,
+      ...hitRateOf(pairs.map((pair, at) => shows(views[at] as View, pair))),
+      tokensPerQuestion: Math.round(tokens / pairs.length),
+    };
+  };
+  const policies = (): Policy[] => [
+    policyOf('right note given', rightNote),
+    ...[1, 2].map((count) =>
+      policyOf(`search picks ${plural(count, 'note')}`, ({ question }) =>
+        open(route(question).slice(0, count), question),
+      ),
+    ),
+    ...PARAGRAPH_COUNTS.map((count) =>
+      policyOf(`best ${count} paragraphs`, ({ question }) => ({
+        passages: best(question).slice(0, count),
+        extraTokens: 0,
+      })),
+    ),
+    { name: 'everything', ...hitRateOf(pairs.map(() => true)), tokensPerQuestion: noteTokens },
+  ];
+  const routed = (count: number): HitRate =>
+    hitRateOf(pairs.map(({ question, line }) => route(question).slice(0, count).includes(line.group)));
+  const foundIn = (isTop: boolean): HitRate =>
+    hitRateOf(pairs.filter(({ line }) => line.isTop === isTop).map((pair) => shows(rightNote(pair), pair)));
+  return {
+    notes: notes.length,
+    noteTokens,
+    questions,
+    pairs: pairs.length,
+    droppedPairs: rewritten,
+    hasEnoughPairs: pairs.length >= MIN_PAIRS,
+    policies: pairs.length >= MIN_PAIRS ? policies() : [],
+    routing: { oneNote: routed(1), twoNotes: routed(2) },
+    top: foundIn(true),
+    history: foundIn(false),
+    actual: meanSpent(pairs),
+    candidates: [...groupBy(pairs, ({ line }) => line)]
+      .filter(([line, asked]) => !line.isTop && asked.length > 1)
+      .map(([line, asked]) => ({ path: line.group.path, line: line.number, text: line.text, times: asked.length }))
+      .sort((a, b) => b.times - a.times),
+  };
+}

@@ -1,0 +1,149 @@
+import { dirname, resolve } from 'node:path';
+import { sum } from '../analysis/statistics.js';
+import { scopeOf } from '../loader/rule-scope.js';
+import type { LineRange } from '../markdown/blocks.js';
+import { textIn } from '../markdown/blocks.js';
+import { stripComments } from '../markdown/comments.js';
+import { outlineOf } from '../markdown/outline.js';
+import type { CutIndex } from '../memory/loaded-text.js';
+import { cutIndex, loadedText, sizeAsLoaded } from '../memory/loaded-text.js';
+import { realPathOf, statOf } from '../platform/files.js';
+import type { Locations } from '../platform/locations.js';
+import { decodeText, encodeText } from '../text/encoding.js';
+import { MemtollError } from '../text/errors.js';
+import { resolvePath } from '../text/paths.js';
+import { tokensIn } from '../tokens/size.js';
+import type { Source } from './destination.js';
+import { checkDestination, freeDestination, linkBetween, locateSource, spellingOf } from './destination.js';
+import { divide, importsOf, movesText } from './divide.js';
+import { plainTitle, pointerTo, rungFor } from './pointer.js';
+import type { Move, RewriteOptions } from './rewrite.js';
+import { rewrite } from './rewrite.js';
+import { findLines, findSection, outermost } from './select.js';
+
+export interface SplitRequest {
+  path: string;
+  bytes: Buffer;
+  sections: string[];
+  ranges: LineRange[];
+}
+
+export interface SplitChoices {
+  model: string;
+  to?: string;
+  globs?: string[];
+  when?: string;
+}
+
+export interface FileSplit {
+  source: Source;
+  before: Buffer;
+  after: Buffer;
+  created: { path: string; bytes: Buffer }[];
+  /** Each time the file loads, pointers included. */
+  savedTokens: number;
+  keptRules: number;
+  /** The lines of an index that still never load. */
+  cutLines?: number;
+}
+
+function asLoaded(raw: string, source: Source): CutIndex {
+  const text = loadedText(raw, stripComments);
+  return source.isIndex ? cutIndex(text) : { text };
+}
+
+function frontMatterOf({ title }: Move, source: Source, globs: readonly string[] | undefined): string {
+  if (globs) return `---\npaths:\n${globs.map((glob) => `  - ${JSON.stringify(glob)}\n`).join('')}---\n\n`;
+  const name = JSON.stringify(plainTitle(title));
+  return source.isIndex ? `---\nname: ${name}\ndescription: ${name}\ntype: reference\n---\n\n` : '';
+}
+
+function optionsFor(where: Locations, source: Source, globs: readonly string[] | undefined): RewriteOptions {
+  const [folder, realFolder] = [dirname(source.path), dirname(realPathOf(source.path))];
+  const escaped = (link: string): string => link.replaceAll(' ', '%20');
+  return {
+    relink(path, destination) {
+      // A linked file's own links may start from either of its folders.
+      const base = [folder, realFolder].find((each) => statOf(resolve(each, path))) ?? folder;
+      if (path === '') return escaped(linkBetween(dirname(destination), source.path));
+      const way = linkBetween(dirname(destination), base);
+      const link = linkBetween(dirname(destination), resolve(base, path)) + (path.endsWith('/') ? '/' : '');
+      return way === '' ? path : path.includes(' ') ? link : escaped(link.replace(/^\/?$/, './'));
+    },
+    linkTo: (destination) => escaped(linkBetween(folder, destination)),
+    frontMatterOf: (move) => frontMatterOf(move, source, globs),
+    isLiveImport: (path) =>
+      [path, path.replace(/[.,;:!?)\]}]+$/, '')].some((each) =>
+        statOf(resolvePath(each, { cwd: realFolder, home: where.home }))?.isFile(),
+      ),
+  };
+}
+
+function checkGlobs(source: Source, globs: readonly string[]): void {
+  if (source.isIndex) throw new MemtollError('Text from MEMORY.md moves to a topic file. Leave out --paths.');
+  if (!scopeOf(`---\npaths: ${JSON.stringify(globs)}\n---\n`).globs)
+    throw new MemtollError(
+      `A rule with --paths "${globs.join(' ')}" loads at every launch. Name the files it is for, as in "src/api/**".`,
+    );
+}
+
+/** Reads the disk but changes nothing. `taken` are destinations that other plans will create. */
+export function planSplit(
+  where: Locations,
+  cwd: string,
+  request: SplitRequest,
+  choices: SplitChoices & { taken: string[] },
+): FileSplit {
+  const { path, bytes } = request;
+  const { model, to, globs, when } = choices;
+  const source = locateSource(where, cwd, path);
+  if (globs) checkGlobs(source, globs);
+  const { text, encoding } = decodeText(bytes);
+  const outline = outlineOf(text);
+  const options = optionsFor(where, source, globs);
+  const parts = outermost([
+    ...request.sections.map((selector) => findSection(outline, selector, path)),
+    ...request.ranges.map((range) => findLines(outline, range, path)),
+  ]);
+
+  const taken = [...choices.taken];
+  const moves = parts.map((part): Move => {
+    if (!movesText(divide(outline, part, importsOf(outline, options.isLiveImport)), outline.lines))
+      throw new MemtollError(
+        `"${part.title}" holds nothing but hard rules, imports or blank lines, and those stay. Choose another section.`,
+      );
+    const isRule = globs !== undefined;
+    const destination = to
+      ? checkDestination(where, to, isRule)
+      : freeDestination(source, part.title, { isRule, taken });
+    taken.push(destination);
+    const rung = rungFor(textIn(outline.lines, part), model);
+    const pointer = pointerTo({
+      title: part.title,
+      path: spellingOf(source, destination, where.home),
+      rung,
+      when,
+      globs,
+      isIndex: source.isIndex,
+    });
+    return { ...part, destination, pointer };
+  });
+
+  const { source: remaining, destinations, keptRules } = rewrite(outline, moves, options);
+  const [before, after] = [asLoaded(text, source), asLoaded(remaining, source)];
+  return {
+    source,
+    before: bytes,
+    after: encodeText(remaining, encoding),
+    created: [...destinations].map(([destination, moved]) => ({
+      path: destination,
+      bytes: encodeText(moved, encoding),
+    })),
+    savedTokens: tokensIn(sizeAsLoaded(before), model) - tokensIn(sizeAsLoaded(after), model),
+    keptRules,
+    cutLines: after.cutLines,
+  };
+}
+
+export const savedAtLaunch = (splits: readonly FileSplit[]): number =>
+  sum(splits.map(({ source, savedTokens }) => (source.loads === 'launch' ? savedTokens : 0)));
