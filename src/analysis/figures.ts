@@ -60,13 +60,11 @@ function mergeSources(tallies: readonly Tally[]): SourceTally[] {
       total.copies.uncached += more.copies.uncached;
       total.carriedTokens += more.carriedTokens;
       total.costUsd = addKnown(total.costUsd, more.costUsd);
-      if (more.lastAt >= total.lastAt)
-        Object.assign(total, {
-          lastAt: more.lastAt,
-          tokens: more.tokens,
-          evidence: more.evidence,
-          cutLines: more.cutLines,
-        });
+      if (more.lastAt < total.lastAt) continue;
+      total.lastAt = more.lastAt;
+      total.tokens = more.tokens;
+      total.evidence = more.evidence;
+      total.cutLines = more.cutLines;
     }
   }
   return [...merged.values()];

@@ -46,6 +46,8 @@ interface CountedRequest {
   tally: Tally;
   rates: Rates | null;
   tokenizer: Tokenizer;
+  /** The end of the stretch of requests that are priced and tallied as this one is. */
+  alikeUntil: number;
 }
 
 function sourceIn(tally: Tally, { name, kind, evidence }: Pick<Load, 'name' | 'kind' | 'evidence'>): SourceTally {
@@ -57,6 +59,7 @@ function sourceIn(tally: Tally, { name, kind, evidence }: Pick<Load, 'name' | 'k
       kind,
       evidence,
       tokens: 0,
+      cutLines: undefined,
       lastAt: Number.NEGATIVE_INFINITY,
       copies: { read: 0, written: 0, uncached: 0 },
       carriedTokens: 0,
@@ -85,12 +88,13 @@ function addLoad(load: Load, counted: readonly (CountedRequest | undefined)[]): 
   };
   const copies = load.mergedCopies ?? 1;
   for (const [first, length, billing] of load.runs) {
-    for (let index = first; index < first + length; index++) {
+    for (let index = first, step = 1; index < first + length; index += step) {
       const entry = counted[index];
+      step = entry ? Math.min(entry.alikeUntil, first + length) - index : 1;
       if (!entry) continue;
       const into = sourceFor(entry);
-      const tokens = load.size[entry.tokenizer];
-      into.copies[billing] += copies;
+      const tokens = load.size[entry.tokenizer] * step;
+      into.copies[billing] += copies * step;
       into.carriedTokens += tokens;
       if (entry.rates)
         into.costUsd = (into.costUsd ?? 0) + (tokens * rateFor(billing, entry.rates, entry.request)) / MILLION;
@@ -100,6 +104,15 @@ function addLoad(load: Load, counted: readonly (CountedRequest | undefined)[]): 
   if (!writer || !load.output) return;
   const into = sourceFor(writer);
   if (writer.rates) into.costUsd = (into.costUsd ?? 0) + (load.output[1] * writer.rates.output) / MILLION;
+}
+
+function joinStretches(counted: readonly (CountedRequest | undefined)[]): void {
+  for (let index = counted.length - 2; index >= 0; index--) {
+    const entry = counted[index];
+    const next = counted[index + 1];
+    if (!entry || entry.tally !== next?.tally || entry.request.tariff !== next.request.tariff) continue;
+    if (hourShare(entry.request.usage) === hourShare(next.request.usage)) entry.alikeUntil = next.alikeUntil;
+  }
 }
 
 function addCall(tally: Tally, call: { tariff: string; usage: Usage }, prices: PriceList): void {
@@ -134,7 +147,7 @@ export function tallySession(
   const days = new Map<string, Tally>();
   const known = { launchTokens: launchTokensOf(session), isLaunchKnown: isLaunchKnown(session) || session.isCapture };
   for (const thread of threads) {
-    const counted = thread.requests.map((request): CountedRequest | undefined => {
+    const counted = thread.requests.map((request, index): CountedRequest | undefined => {
       if (!session.counts(request)) return undefined;
       const day = dayOf(request.at);
       let tally = days.get(day);
@@ -155,8 +168,15 @@ export function tallySession(
       addCall(tally, request, prices);
       if (request.advice) for (const call of request.advice) addCall(tally, call, prices);
       if (session.isCapture) countAsCapture(tally, request);
-      return { request, tally, rates: prices(request.tariff), tokenizer: tokenizerOf(modelOf(request.tariff)) };
+      return {
+        request,
+        tally,
+        rates: prices(request.tariff),
+        tokenizer: tokenizerOf(modelOf(request.tariff)),
+        alikeUntil: index + 1,
+      };
     });
+    joinStretches(counted);
     if (!session.isCapture) for (const load of thread.loads) addLoad(load, counted);
   }
   return [...days.values()];

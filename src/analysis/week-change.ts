@@ -17,21 +17,15 @@ interface Sighting {
 }
 
 /**
- * Each source's latest size before `until`, less its size a week earlier: its last copy in the week before
- * that, or else its first copy since. A source seen only once has no entry.
+ * Each source's latest size before `until`, less its size a week earlier: its last copy before
+ * then, or else its first copy since. A source seen only once has no entry.
  */
 export function weekChanges(records: readonly SessionRecord[], until: number): Map<string, number> {
   const weekAgo = until - WEEK_MS;
   const seen = new Map<string, { before?: Sighting; first: Sighting; last: Sighting }>();
   for (const thread of records.flatMap((record) => record.threads.slice(0, 1))) {
     for (const load of thread.loads) {
-      if (
-        load.at >= until ||
-        load.at < weekAgo - WEEK_MS ||
-        load.evidence === 'disk' ||
-        load.mergedCopies ||
-        !LOADED_WHOLE.includes(load.kind)
-      )
+      if (load.at >= until || load.evidence === 'disk' || load.mergedCopies || !LOADED_WHOLE.includes(load.kind))
         continue;
       const sighting = {
         at: load.at,

@@ -41,7 +41,7 @@ function progressLine(): { update(done: number, total: number): void; clear(): v
   };
 }
 
-export interface WorkspaceQuery extends Pick<HistoryQuery, 'lookBackMs' | 'wants'> {
+export interface WorkspaceQuery extends Pick<HistoryQuery, 'baselineAt' | 'wants'> {
   period?: Period;
   /** A folder, or a project's name. */
   project?: string;

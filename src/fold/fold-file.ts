@@ -1,5 +1,6 @@
 import type { BilledRequest } from '../ledger/model.js';
 import { earlierRowsOf, type FindEarlier } from '../transcript/earlier-rows.js';
+import { detached } from '../transcript/line.js';
 import { readRows } from '../transcript/read-rows.js';
 import type { Row } from '../transcript/row.js';
 import type { TranscriptFile } from '../transcript/session-files.js';
@@ -8,10 +9,13 @@ import { foldEntry } from './fold-entry.js';
 import { foldReply, growUsage, openRequest } from './requests.js';
 import { createThread, type Fold, type FoldContext, MAIN_THREAD, type Step, type Thread } from './state.js';
 
+const NAMES_PROSE = /\.(?:md|txt|rst)/;
+
 function threadOf(fold: Fold, row: Row): Thread {
   const [own] = fold.threads;
   if (!row.isSidechain || own.id !== MAIN_THREAD) return own;
-  const id = fold.sidechainOfRow.get(row.parentId ?? '') ?? row.agentId ?? row.id ?? 'sidechain';
+  const id =
+    fold.sidechainOfRow.get(row.parentId ?? '') ?? (row.agentId && detached(row.agentId)) ?? row.id ?? 'sidechain';
   if (row.id !== undefined) fold.sidechainOfRow.set(row.id, id);
   const thread = fold.threads.findLast((each) => each.id === id) ?? createThread(id);
   if (!fold.threads.includes(thread)) fold.threads.push(thread);
@@ -73,7 +77,8 @@ export function foldFile(fold: Fold, file: TranscriptFile, context: FoldContext)
 
   const outcome = readRows(file.path, fold.offset, file.sizeBytes, {
     onRow,
-    needsResults: () => fold.threads.some((thread) => thread.pendingCalls.length > 0),
+    needsResults: (line) =>
+      fold.threads.some(({ pendingCalls }) => pendingCalls.some((call) => !call.isBlind || NAMES_PROSE.test(line))),
     shouldStop: context.shouldStop,
   });
   fold.offset = outcome.offset;

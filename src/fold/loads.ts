@@ -8,7 +8,27 @@ import { mainFoldOf, projectOf, rulesOf, type Step } from './state.js';
 type NewLoad = Pick<ResidentLoad, 'name' | 'kind' | 'size' | 'reason' | 'placement'> & Partial<ResidentLoad>;
 
 export function noteLoad(step: Step, load: NewLoad): void {
-  addLoad(step.thread.ledger, { evidence: 'transcript', at: step.at, offset: step.offset, rowId: step.rowId, ...load });
+  // Every field is spelled out, in one order, because billing is much slower over objects of many shapes.
+  addLoad(step.thread.ledger, {
+    name: load.name,
+    kind: load.kind,
+    evidence: load.evidence ?? 'transcript',
+    size: load.size,
+    at: step.at,
+    reason: load.reason,
+    runs: [],
+    hash: load.hash,
+    cutLines: load.cutLines,
+    durationMs: load.durationMs,
+    toolUseId: load.toolUseId,
+    output: load.output,
+    placement: load.placement,
+    offset: load.offset ?? step.offset,
+    rowId: load.offset === undefined ? step.rowId : undefined,
+    isAbandoned: undefined,
+    prefixEnd: load.prefixEnd,
+    prefixEnds: load.prefixEnds,
+  });
 }
 
 export function notePointers(step: Step, names: readonly string[]): void {
@@ -23,15 +43,17 @@ export function noteFile(step: Step, file: FileFacts, load: Omit<NewLoad, 'name'
 
 // The same few files open every session, so each is measured once.
 const MEASURED_LIMIT = 200;
+const WORTH_REMEMBERING = 300;
 const measured = new Map<string, { text: string; facts: FileFacts }>();
 
 export function measureFile(step: Step, path: string, text: string): FileFacts {
   const cwd = projectOf(step);
+  if (text.length < WORTH_REMEMBERING) return factsOf(path, { text }, { cwd, home: step.context.home });
   const key = `${cwd}\n${path}\n${text.length}`;
   const known = measured.get(key);
-  if (known?.text === text) return known.facts;
-  const facts = factsOf(path, { text }, { cwd, home: step.context.home });
-  if (measured.size >= MEASURED_LIMIT) measured.clear();
+  const facts = known?.text === text ? known.facts : factsOf(path, { text }, { cwd, home: step.context.home });
+  // The one used longest ago makes room.
+  measured.delete(measured.size < MEASURED_LIMIT || known ? key : (measured.keys().next().value as string));
   measured.set(key, { text, facts });
   return facts;
 }

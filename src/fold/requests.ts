@@ -18,6 +18,7 @@ export function openRequest(step: Step, reply: Reply): BilledRequest {
     usage: noUsage(),
     purpose: 'other',
     offset,
+    memory: undefined,
   };
   addRequest(thread.ledger, request);
   // Replayed rows come first, so the question is settled by the first request that is the thread's own.

@@ -15,6 +15,8 @@ export interface PendingCall {
   tool: string;
   files?: FileUse;
   server?: string;
+  /** A search that matters only if its output names a prose file. */
+  isBlind?: boolean;
 }
 
 /** A hook whose text arrives in a later row that does not name it. */

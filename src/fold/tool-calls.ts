@@ -11,9 +11,11 @@ import { filesTriggeredBy } from './lazy-files.js';
 import { isTopic, kindOfRead, noteLoad } from './loads.js';
 import { rulesOf, type Step } from './state.js';
 
-const MAY_NAME_MEMORY = /\.(?:md|txt|rst)|memor|grep|\brg\b/i;
+const MAY_NAME_MEMORY = /\.(?:md|txt|rst)|memor/i;
+/** A search after a pipe reads no file. */
+const SEARCHES_FILES = /(?:grep|\brg\b)(?<![^|]\| ?\w+)/;
 
-const textOfCall = (call: ToolCall): string => `${call.name} ${JSON.stringify(call.input)}`;
+const textOfCall = (call: ToolCall): string => `${call.name} ${JSON.stringify(call.wholeInput?.() ?? call.input)}`;
 
 function noteSaving(step: Step, call: ToolCall, names: readonly string[]): void {
   const size = scaleSize(estimateSize(textOfCall(call)), 1 / names.length);
@@ -48,10 +50,22 @@ function foldServerCall(step: Step, call: ToolCall): Purpose {
   return tool.writes ? 'save' : 'fetch';
 }
 
-/** Most commands cannot concern memory, and parsing them all would be the fold's largest cost. */
-function isPlainCommand(step: Step, command: unknown): boolean {
+/**
+ * Most commands cannot concern memory, and parsing them all would be the fold's largest cost.
+ * A search that names no memory may still match some, which its output will say.
+ */
+function foldsWithoutParsing(step: Step, { id, name, input: { command } }: ToolCall): boolean {
   if (typeof command !== 'string' || MAY_NAME_MEMORY.test(command)) return false;
-  return rulesOf(step).pointedPatterns.length === 0 && !isTopic(step, step.cwd);
+  if (rulesOf(step).pointedPatterns.length > 0 || isTopic(step, step.cwd)) return false;
+  if (step.thread.pointed.length === 0 || !SEARCHES_FILES.test(command)) return true;
+  if (/\bcd\s/.test(command)) return false;
+  step.thread.pendingCalls.push({
+    id,
+    tool: name,
+    isBlind: true,
+    files: { reads: [], writes: [], searches: true, cwd: step.cwd },
+  });
+  return true;
 }
 
 function isMemoryTarget(step: Step, path: string): boolean {
@@ -62,7 +76,7 @@ function isMemoryTarget(step: Step, path: string): boolean {
 }
 
 function foldFileCall(step: Step, call: ToolCall): Purpose {
-  if (isPlainCommand(step, call.input.command)) return 'other';
+  if (foldsWithoutParsing(step, call)) return 'other';
   const files = filesInToolCall(call.name, call.input, { cwd: step.cwd, home: step.context.home });
   if (!files) return 'other';
   const saved = [...new Set(files.writes.filter((path) => isMemoryTarget(step, path)))];

@@ -1,5 +1,6 @@
 import type { ResidentLoad } from '../ledger/model.js';
 import { isInstructionsFile } from '../memory/kinds.js';
+import { namedFiles } from '../memory/named-files.js';
 import { sourceOfServer } from '../memory/servers.js';
 import type { FileUse } from '../memory/shell-files.js';
 import { resolvePath } from '../text/paths.js';
@@ -7,8 +8,9 @@ import { estimateSize } from '../tokens/estimate.js';
 import { scaleSize } from '../tokens/size.js';
 import type { FileText, ToolResult } from '../transcript/row.js';
 import { noteTriggeredFiles } from './lazy-files.js';
-import { kindOfRead, measureFile, noteLoad, notePointers } from './loads.js';
+import { kindOfRead, noteLoad, notePointers } from './loads.js';
 import type { PendingCall, Step } from './state.js';
+import { projectOf } from './state.js';
 
 /** `notes.md:12:text` for a match, `notes.md-11-text` for a line beside one. */
 const MATCHED_FILE = /^((?:[a-zA-Z]:)?[^:\n]{1,300}?\.(?:mdx?|txt|rst|jsonl?|ya?ml))[:-]/;
@@ -43,10 +45,9 @@ export function noteRead(
 ): void {
   const kind = how.kind ?? kindOfRead(step, path);
   if (!kind || text === '') return;
-  const { size, names } = measureFile(step, path, text);
   // A pointed document is not itself a pointer, or every README that it links would count as memory.
-  if (kind === 'topic') notePointers(step, names);
-  noteLoad(step, { placement: 'conversation', ...how, name: path, kind, size: scaleSize(size, share) });
+  if (kind === 'topic') notePointers(step, namedFiles(text, { path, cwd: projectOf(step), home: step.context.home }));
+  noteLoad(step, { placement: 'conversation', ...how, name: path, kind, size: scaleSize(estimateSize(text), share) });
 }
 
 /** After a compaction, older clients attach recently used files again, the lazy instruction files among them. */
@@ -80,6 +81,6 @@ export function foldToolResults(step: Step, results: readonly ToolResult[]): voi
     const [call] = pendingCalls.splice(at, 1);
     if (call && result.hasContent) foldResult(step, call, result.text);
     const request = ledger.requests.at(-1);
-    if (request) request.endedAt = Math.max(request.endedAt, step.at);
+    if (request && !call?.isBlind) request.endedAt = Math.max(request.endedAt, step.at);
   }
 }

@@ -1,7 +1,8 @@
 // Launch memory on clients that leave it out of the transcript: from the hook log, else from today's disk.
+
 import { launchFor } from '../events/launches.js';
 import { lastRequestIndex } from '../ledger/ledger.js';
-import type { BilledRequest } from '../ledger/model.js';
+import type { BilledRequest, ResidentLoad } from '../ledger/model.js';
 import {
   AGENT_INSTRUCTIONS_SIZE,
   AUTO_MEMORY_NAME,
@@ -70,7 +71,7 @@ function estimatedLaunch(step: Step, request: BilledRequest): LaunchSet | undefi
 
 function noteLaunch(step: Step, set: LaunchSet, model: string): void {
   const { thread } = step;
-  const isStandIn = (load: Thread['ledger']['resident'][number]): boolean =>
+  const isStandIn = (load: ResidentLoad): boolean =>
     load.evidence !== 'transcript' && (load.placement === 'launch' || load.placement === 'system');
   // A resume replaces the files in place, so the new ones lie in the prefix that the old ones did.
   const replaced = thread.ledger.resident.filter(isStandIn);
@@ -80,13 +81,18 @@ function noteLaunch(step: Step, set: LaunchSet, model: string): void {
 
   const reason =
     prefixEnd !== undefined ? 'replaced in place' : thread.compactionTimes.length > 0 ? 'after compaction' : 'launch';
-  const shared = { evidence: set.evidence, offset: -1, rowId: undefined, reason };
-  const launch = { ...shared, placement: 'launch' as const, prefixEnd, prefixEnds };
+  const shared = { evidence: set.evidence, offset: -1, reason };
+  const place = { ...shared, placement: 'launch' as const, prefixEnd };
+  // Each load updates its own copy.
+  const launch = (): typeof place & Pick<ResidentLoad, 'prefixEnds'> => ({
+    ...place,
+    prefixEnds: prefixEnds && { ...prefixEnds },
+  });
   for (const file of filesOf(set))
-    noteFile(step, file, { ...launch, kind: file === set.index ? 'index' : 'instructions' });
+    noteFile(step, file, { ...launch(), kind: file === set.index ? 'index' : 'instructions' });
   if (set.index) noteIndexFolder(step, folderOf(set.index.path));
   const paths = filesOf(set).map((file) => file.path);
-  if (paths.length > 0) noteLoad(step, { ...launch, name: WRAPPER_NAME, kind: 'framing', size: wrapperSize(paths) });
+  if (paths.length > 0) noteLoad(step, { ...launch(), name: WRAPPER_NAME, kind: 'framing', size: wrapperSize(paths) });
   if (thread.recordsSystemPrompt || !set.hasAutoMemory) return;
 
   const system = { ...shared, placement: 'system' as const, reason: 'system prompt' };

@@ -32,7 +32,8 @@ function notePrefix(load: ResidentLoad, billing: Billing, prompt: Usage, model: 
     if (load.placement === 'attached') load.placement = 'conversation';
   } else if (billing === 'written' || load.prefixEnd === undefined) {
     load.prefixEnd = prompt.cacheRead + writtenTokens(prompt);
-    load.prefixEnds = { ...load.prefixEnds, [model]: load.prefixEnd };
+    load.prefixEnds ??= {};
+    load.prefixEnds[model] = load.prefixEnd;
   }
 }
 

@@ -44,8 +44,8 @@ export function addRequest(ledger: Ledger, request: BilledRequest): void {
   ledger.requests.push(request);
 }
 
-export function addLoad(ledger: Ledger, load: Omit<ResidentLoad, 'runs'>): void {
-  ledger.resident.push({ ...load, runs: [] });
+export function addLoad(ledger: Ledger, load: ResidentLoad): void {
+  ledger.resident.push(load);
 }
 
 /** Takes loads out of the prompt from the next request on, and returns them. Their past cost stays. */

@@ -1,3 +1,4 @@
+import { memoize } from '../text/memoize.js';
 import { canonicalModel, isRegionalProfile } from './model-id.js';
 import { LONG_PROMPT_TOKENS, MODELS, type Rates, ratesOf } from './table.js';
 import type { Usage } from './usage.js';
@@ -53,11 +54,7 @@ function lookUp(tariff: Tariff, settings: PriceSettings): Rates | null {
 }
 
 export function createPriceList(settings: PriceSettings = { prices: {}, priceMultiplier: 1 }): PriceList {
-  const known = new Map<Tariff, Rates | null>();
-  return (tariff) => {
-    if (!known.has(tariff)) known.set(tariff, lookUp(tariff, settings));
-    return known.get(tariff) ?? null;
-  };
+  return memoize((tariff: Tariff) => lookUp(tariff, settings));
 }
 
 export const costUsd = (usage: Usage, rates: Rates): number =>

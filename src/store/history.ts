@@ -15,13 +15,14 @@ import { tidy } from './tidy.js';
 
 /** Archives are often unpacked with a made-up time. No transcript is really older than this. */
 const EARLIEST_REAL_TIME = Date.UTC(2024, 0, 1);
+const BASELINE_SESSIONS = 2;
 const DEFAULT_BACKFILL_BYTES = 8 * 1024 * 1024;
 
 export interface HistoryQuery {
   /** Sessions that ended before this may be left out. */
   since?: number;
-  /** How far before `since` sessions are wanted too, if they are archived already. */
-  lookBackMs?: number;
+  /** The sessions around this time in each folder that the period touches are wanted too, if archived already. */
+  baselineAt?: number;
   /** Narrows the sessions by id. */
   wants?(id: string): boolean;
   /** How much of the older transcripts to archive on the way, before the client deletes them. */
@@ -74,7 +75,7 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
     if (session?.isSaved) spans.set(key, spanOf(session));
     return session?.record;
   };
-  const { since = Number.NEGATIVE_INFINITY, lookBackMs = 0 } = query;
+  const { since = Number.NEGATIVE_INFINITY, baselineAt } = query;
   for (const [key, session] of since === Number.NEGATIVE_INFINITY && !query.wants ? [] : files) {
     const span = archived.has(key) ? knownSpans.get(key) : undefined;
     if (span && (!session || span.stamp === sourceStamp(archive, session, span.project))) spans.set(key, span);
@@ -91,8 +92,7 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
     .sort((a, b) => a.at - b.at)
     .map(({ key }) => key);
   const isWanted = (key: SessionKey): boolean =>
-    lastActive(key) >= (spans.has(key) ? since - lookBackMs : since) &&
-    query.wants?.(key.slice(key.indexOf('/') + 1)) !== false;
+    lastActive(key) >= since && query.wants?.(key.slice(key.indexOf('/') + 1)) !== false;
   const wanted = byAge.filter(isWanted);
   const earliest = new Map<string, number>();
   for (const [done, key] of wanted.entries()) {
@@ -102,6 +102,13 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
     const firstAt = record?.threads[0]?.requests[0]?.at;
     if (firstAt !== undefined && lastActive(key) >= since)
       earliest.set(folderOfKey(key), Math.min(firstAt, earliest.get(folderOfKey(key)) ?? firstAt));
+  }
+
+  for (const folder of baselineAt === undefined ? [] : earliest.keys()) {
+    const older = byAge.filter((key) => key.startsWith(`${folder}/`) && spans.has(key) && !records.has(key));
+    const before = older.filter((key) => lastActive(key) <= (baselineAt as number)).length;
+    for (const key of older.slice(Math.max(0, before - BASELINE_SESSIONS), before + BASELINE_SESSIONS))
+      records.set(key, open(key));
   }
 
   let backfillBytes = query.backfillBytes ?? DEFAULT_BACKFILL_BYTES;

@@ -1,11 +1,12 @@
 /** Two 32-bit multiplicative hashes. They tell texts apart without the start-up cost of node:crypto. */
 export function hashText(text: string): string {
-  let low = 0x811c9dc5;
+  let low = 0x811c9dc5 | 0;
   let high = text.length;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     low = Math.imul(low ^ code, 0x01000193);
     high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
   }
-  return (low >>> 0).toString(36) + (high >>> 0).toString(36);
+  // 31 bits each: a larger number takes a far slower way to its digits.
+  return (low >>> 1).toString(36) + (high >>> 1).toString(36);
 }

@@ -82,100 +82,115 @@ const SCRIPTS: readonly (readonly [number, Feature])[] = [
   [0x10000, 'wideMark'],
 ];
 
-const isLower = (code: number): boolean => code >= 97 && code <= 122;
-const isUpper = (code: number): boolean => code >= 65 && code <= 90;
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const [MARK, LOWER, UPPER, DIGIT, BLANK, NEWLINE, FOREIGN, END] = [0, 1, 2, 3, 4, 5, 6, 7];
+const ASCII_CLASSES = new Uint8Array(128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123);
+for (const code of [9, 32]) ASCII_CLASSES[code] = BLANK;
+for (const code of [10, 13]) ASCII_CLASSES[code] = NEWLINE;
 
-/** Reads one run of a character class, counts it, and returns where the next run starts. */
-type RunReader = (text: string, start: number, counts: Uint32Array) => number;
-
-function add(counts: Uint32Array, feature: number, amount: number): void {
-  if (amount > 0) counts[feature] = (counts[feature] as number) + amount;
+function classAt(text: string, at: number): number {
+  if (at >= text.length) return END;
+  const code = text.charCodeAt(at);
+  return code < 128 ? (ASCII_CLASSES[code] as number) : FOREIGN;
 }
 
-const readWord: RunReader = (text, start, counts) => {
-  let end = start;
-  while (isUpper(text.charCodeAt(end))) end++;
-  const capitals = end - start;
-  while (isLower(text.charCodeAt(end))) end++;
-  for (let at = start + 1; at < end; at++) {
-    const pair = ((text.charCodeAt(at - 1) | 32) - 97) * ALPHABET + (text.charCodeAt(at) | 32) - 97;
-    add(counts, FEATURE_NAMES.length + pair, 1);
-  }
-  const before = text.charCodeAt(start - 1);
-  const length = end - start;
-  add(counts, isLower(before) ? slot.hump : before === 32 ? slot.word : slot.gluedWord, 1);
-  add(counts, capitals === 1 ? slot.capitalised : slot.capital, capitals);
-  add(counts, slot.letter, length);
-  add(counts, slot.letterPast4, length - 4);
-  add(counts, slot.letterPast8, length - 8);
-  add(counts, slot.letterPast12, length - 12);
-  return end;
-};
+/** Counts the run of one character class that starts at `start`, and returns where the next run starts. */
+type RunReader = (text: string, start: number, before: number) => number;
 
-const readDigits: RunReader = (text, start, counts) => {
-  let end = start;
-  while (isDigit(text.charCodeAt(end))) end++;
-  add(counts, slot.digitRun, 1);
-  add(counts, slot.digit, end - start);
-  add(counts, slot.digitTriple, Math.ceil((end - start) / 3));
-  return end;
-};
+// Shared and cleared for each text: allocating it would cost more than counting a short one.
+const counts = new Uint32Array(FEATURE_COUNT);
+const PAIRS = FEATURE_NAMES.length - 97 * ALPHABET - 97;
 
-const readBlanks: RunReader = (text, start, counts) => {
-  let end = start;
-  while (text.charCodeAt(end) === 32 || text.charCodeAt(end) === 9) end++;
-  if (text.charCodeAt(start - 1) === 10) add(counts, slot.indent, 1);
-  else if (end - start > 1) add(counts, slot.spaceRun, 1);
-  add(counts, slot.extraSpace, end - start - 1);
-  return end;
-};
+function add(feature: number, amount: number): void {
+  counts[feature] = (counts[feature] as number) + amount;
+}
 
-const readNewlines: RunReader = (text, start, counts) => {
+const readWord: RunReader = (text, start, before) => {
   let end = start;
-  for (let code = text.charCodeAt(end); code === 10 || code === 13; code = text.charCodeAt(++end)) {
-    if (code === 10) add(counts, slot.newline, 1);
-  }
-  add(counts, slot.newlineRun, 1);
-  return end;
-};
-
-const readMarks: RunReader = (text, start, counts) => {
-  add(counts, text.charCodeAt(start - 1) === 32 ? slot.spacedMarkRun : slot.markRun, 1);
-  let end = start;
-  do {
+  let capitals = 0;
+  for (let previous = 0; end < text.length; end++) {
     const code = text.charCodeAt(end);
-    if (code === text.charCodeAt(end - 1)) add(counts, slot.repeatedMark, 1);
-    else if (code === 96) add(counts, slot.backtick, 1);
-    else if (code === 45 || code === 47 || code === 95) add(counts, slot.joiner, 1);
-    else add(counts, code === 44 || code === 46 ? slot.stop : slot.mark, 1);
-    end++;
-  } while (end < text.length && readerFor(text.charCodeAt(end)) === readMarks);
+    if (code >= 65 && code <= 90 && capitals === end - start) capitals++;
+    else if (code < 97 || code > 122) break;
+    if (previous > 0) (counts[PAIRS + previous * ALPHABET + (code | 32)] as number)++;
+    previous = code | 32;
+  }
+  const length = end - start;
+  add(before === 32 ? slot.word : before >= 97 && before <= 122 ? slot.hump : slot.gluedWord, 1);
+  add(slot.letter, length);
+  if (capitals > 0) add(capitals === 1 ? slot.capitalised : slot.capital, capitals);
+  if (length > 4) add(slot.letterPast4, length - 4);
+  if (length > 8) add(slot.letterPast8, length - 8);
+  if (length > 12) add(slot.letterPast12, length - 12);
   return end;
 };
 
-const readForeign: RunReader = (text, start, counts) => {
-  let end = start;
-  for (let code = text.charCodeAt(end); code > 127; code = text.charCodeAt(++end)) {
+function endOfRun(text: string, start: number, kind: number): number {
+  let end = start + 1;
+  while (classAt(text, end) === kind) end++;
+  return end;
+}
+
+const readDigits: RunReader = (text, start) => {
+  const end = endOfRun(text, start, DIGIT);
+  add(slot.digitRun, 1);
+  add(slot.digit, end - start);
+  add(slot.digitTriple, Math.ceil((end - start) / 3));
+  return end;
+};
+
+const readBlanks: RunReader = (text, start, before) => {
+  const end = endOfRun(text, start, BLANK);
+  if (before === 10) add(slot.indent, 1);
+  else if (end - start > 1) add(slot.spaceRun, 1);
+  if (end - start > 1) add(slot.extraSpace, end - start - 1);
+  return end;
+};
+
+const readNewlines: RunReader = (text, start) => {
+  const end = endOfRun(text, start, NEWLINE);
+  for (let at = start; at < end; at++) if (text.charCodeAt(at) === 10) add(slot.newline, 1);
+  add(slot.newlineRun, 1);
+  return end;
+};
+
+const readMarks: RunReader = (text, start, before) => {
+  const end = endOfRun(text, start, MARK);
+  add(before === 32 ? slot.spacedMarkRun : slot.markRun, 1);
+  for (let at = start, previous = -1; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code === previous) add(slot.repeatedMark, 1);
+    else if (code === 96) add(slot.backtick, 1);
+    else if (code === 45 || code === 47 || code === 95) add(slot.joiner, 1);
+    else add(code === 44 || code === 46 ? slot.stop : slot.mark, 1);
+    previous = code;
+  }
+  return end;
+};
+
+const readForeign: RunReader = (text, start) => {
+  const end = endOfRun(text, start, FOREIGN);
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
     let range = 0;
     while (code >= (SCRIPTS[range]?.[0] as number)) range++;
     // The byte-order mark is not text.
-    if (code !== 0xfeff) add(counts, slot[SCRIPTS[range]?.[1] as Feature], 1);
+    if (code !== 0xfeff) add(slot[SCRIPTS[range]?.[1] as Feature], 1);
   }
-  if (text.charCodeAt(start) !== 0xfeff) add(counts, slot.foreignRun, 1);
+  if (text.charCodeAt(start) !== 0xfeff) add(slot.foreignRun, 1);
   return end;
 };
 
-function readerFor(code: number): RunReader {
-  if (isLower(code) || isUpper(code)) return readWord;
-  if (code === 32 || code === 9) return readBlanks;
-  if (code === 10 || code === 13) return readNewlines;
-  if (isDigit(code)) return readDigits;
-  return code > 127 ? readForeign : readMarks;
-}
-
+/** The result is valid until the next call. */
 export function countFeatures(text: string): Uint32Array {
-  const counts = new Uint32Array(FEATURE_COUNT);
-  for (let at = 0; at < text.length; ) at = readerFor(text.charCodeAt(at))(text, at, counts);
+  counts.fill(0);
+  for (let at = 0; at < text.length; ) {
+    const before = at > 0 ? text.charCodeAt(at - 1) : 0;
+    const kind = classAt(text, at);
+    if (kind === LOWER || kind === UPPER) at = readWord(text, at, before);
+    else if (kind === BLANK) at = readBlanks(text, at, before);
+    else if (kind === MARK) at = readMarks(text, at, before);
+    else if (kind === NEWLINE) at = readNewlines(text, at, before);
+    else at = (kind === DIGIT ? readDigits : readForeign)(text, at, before);
+  }
   return counts;
 }

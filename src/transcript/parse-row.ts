@@ -13,6 +13,7 @@ import { ATTACHMENT_READERS } from './attachments.js';
 import { textOf } from './content.js';
 import { readReply } from './reply.js';
 import type { Entry, Row } from './row.js';
+import { timeOf } from './timestamp.js';
 
 /** Below this length, even a line of nothing but brackets is cheap to parse. */
 const DEPTH_CHECK_CHARACTERS = 1_000_000;
@@ -89,11 +90,6 @@ function readEntry(record: Fields): Entry {
     default:
       return { type: 'aside' };
   }
-}
-
-export function timeOf(timestamp: unknown): number | undefined {
-  const at = typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN;
-  return Number.isNaN(at) ? undefined : at;
 }
 
 /** Gives `undefined` for a damaged line. */

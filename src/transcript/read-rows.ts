@@ -1,16 +1,19 @@
+import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { Line } from './line.js';
+import { decode } from './line.js';
 import { parseRow } from './parse-row.js';
 import type { Row } from './row.js';
+import type { Needs } from './skim-row.js';
 import { skimRow } from './skim-row.js';
 
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+/** Just small enough for its string to be collected young. */
+const CHUNK_BYTES = 120 * 1024;
 const NEWLINE = 10;
 
-export interface RowReader {
+export interface RowReader extends Needs {
   onRow(row: Row, offset: number): void;
-  /** Whether the text of tool results matters just now. */
-  needsResults(): boolean;
   /** Asked between chunks, once some progress has been made. */
   shouldStop?(): boolean;
 }
@@ -25,12 +28,13 @@ export interface ReadOutcome {
 // A stack, because a reader may start a second read of the same file.
 const spareChunks: Buffer[] = [];
 
-function readLine(line: Buffer, reader: RowReader): Row | 'blank' | undefined {
-  const skimmed = skimRow(line, reader.needsResults());
-  if (skimmed) return skimmed;
-  const text = line.toString();
+function readLine(line: Line, reader: RowReader): Row | 'blank' | undefined {
   try {
-    return parseRow(text) ?? (text.trim() === '' ? 'blank' : undefined);
+    return (
+      skimRow(line, reader) ??
+      parseRow(decode(line, line.latin1)) ??
+      (decode(line, line.latin1).trim() === '' ? 'blank' : undefined)
+    );
   } catch {
     return undefined;
   }
@@ -49,7 +53,7 @@ function findLineEnd(file: number, chunk: Buffer, from: number, to: number): num
 /** Streams the rows between two byte offsets. A half-written last line is left for the next read. */
 export function readRows(path: string, from: number, to: number, reader: RowReader): ReadOutcome {
   const outcome: ReadOutcome = { offset: from, skippedLines: 0, wasStopped: false };
-  const take = (line: Buffer | undefined, length: number): boolean => {
+  const take = (line: Line | undefined, length: number): boolean => {
     const isEnded = outcome.offset + length < to;
     const row = line && readLine(line, reader);
     if (!isEnded && line && typeof row !== 'object') return false;
@@ -70,9 +74,10 @@ export function readRows(path: string, from: number, to: number, reader: RowRead
         readSync(file, chunk, 0, Math.min(chunk.length, to - outcome.offset), outcome.offset),
       );
       if (bytes.length === 0) break;
+      const [text, isPlain] = [bytes.toString('latin1'), isAscii(bytes)];
       let start = 0;
-      for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-        take(bytes.subarray(start, end), end - start);
+      for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+        take({ latin1: text.slice(start, end), isAscii: isPlain }, end - start);
         start = end + 1;
       }
       if (start > 0) continue;
@@ -80,7 +85,7 @@ export function readRows(path: string, from: number, to: number, reader: RowRead
       const length = findLineEnd(file, chunk, outcome.offset + bytes.length, to) - outcome.offset;
       const line = length > MAX_LINE_BYTES ? undefined : Buffer.allocUnsafe(length);
       if (line && readSync(file, line, 0, length, outcome.offset) < length) break;
-      if (!take(line, length)) break;
+      if (!take(line && { latin1: line.toString('latin1'), isAscii: isAscii(line) }, length)) break;
     }
     return outcome;
   } finally {

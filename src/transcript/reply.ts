@@ -3,17 +3,31 @@ import { addUsage, noUsage, promptTokens, type Usage } from '../pricing/usage.js
 import { amountOf, type Fields, fieldsOf, listOf, stringOf } from '../text/json.js';
 import type { Entry, Reply } from './row.js';
 
+export const usageFrom = (
+  uncached: number,
+  cacheRead: number,
+  written: number,
+  forAnHour: number,
+  output: number,
+): Usage => ({
+  uncached,
+  cacheRead,
+  cacheWrite5m: Math.max(0, written - forAnHour),
+  cacheWrite1h: Math.min(forAnHour, written),
+  output,
+});
+
 function usageOf(raw: Fields): Usage {
   const split = fieldsOf(raw.cache_creation);
   const hour = amountOf(split.ephemeral_1h_input_tokens) ?? 0;
   const written = amountOf(raw.cache_creation_input_tokens) ?? hour + (amountOf(split.ephemeral_5m_input_tokens) ?? 0);
-  return {
-    uncached: amountOf(raw.input_tokens) ?? 0,
-    cacheRead: amountOf(raw.cache_read_input_tokens) ?? 0,
-    cacheWrite5m: Math.max(0, written - hour),
-    cacheWrite1h: Math.min(hour, written),
-    output: amountOf(raw.output_tokens) ?? 0,
-  };
+  return usageFrom(
+    amountOf(raw.input_tokens) ?? 0,
+    amountOf(raw.cache_read_input_tokens) ?? 0,
+    written,
+    hour,
+    amountOf(raw.output_tokens) ?? 0,
+  );
 }
 
 /** With several model calls in one request, the top level is a sum and says nothing of the prompt's size. */

@@ -6,6 +6,8 @@ export interface ToolCall {
   id: string;
   name: string;
   input: Fields;
+  /** Present when `input` may hold only the path or the command. */
+  wholeInput?(): Fields;
 }
 
 export interface ToolResult {

@@ -1,49 +1,66 @@
-// Most of a transcript's bytes are tool output and request copies. These are recognised from the two ends of
-// the line, in the exact layout that the client writes. Any other line is left to the full parser.
+// Most of a transcript's bytes are tool output, thinking and request copies. These are recognised from the two ends
+// of the line, in the exact layout that the client writes. Any other line is left to the full parser.
 import { ATTACHMENT_READERS } from './attachments.js';
-import { timeOf } from './parse-row.js';
-import type { Row } from './row.js';
+import type { Line } from './line.js';
+import { detached, holdsAnotherRow, matchAt } from './line.js';
+import type { Entry, Row } from './row.js';
+import { skimReply } from './skim-reply.js';
+import { timeOf } from './timestamp.js';
 
-/** Shorter lines parse faster than they skim. */
-const MIN_BYTES = 1200;
-const HEAD_BYTES = 480;
-const TAIL_BYTES = 200;
-const ID_BYTES = 120;
+const TAIL_CHARACTERS = 120;
 
 const ASIDE_HEAD = /^\{"type":"(?:api-request(?:-[a-z]+)?|file-history-snapshot)",/;
 const ROW_HEAD =
-  /^\{"parentUuid":(?:null|"([\w-]+)"),"isSidechain":(true|false),(?:"(?!type"|uuid")\w+":"[^"\\]*",)*(?:"type":"user","message":\{"role":"user","content":\[\{"(?:tool_use_id":"[\w-]+","type":"tool_result"|type":"tool_result")|"attachment":\{"type":"(\w+)")/;
+  /^\{"parentUuid":(?:null|"([\w-]+)"),"isSidechain":(true|false),(?:"(?!type"|uuid"|agentId")\w+":"[^"\\]*",)*(?:"agentId":"([\w-]+)",)?/;
+const RESULTS_HEAD =
+  /"type":"user","message":\{"role":"user","content":\[\{"(?:tool_use_id":"[\w-]+",")?type":"tool_result"/y;
+const ATTACHMENT_HEAD = /"attachment":\{"type":"(\w+)"/y;
 const ROW_TAIL = /,"(?:version|gitBranch|slug|sourceToolAssistantUUID)":"[^"\\]*"\}\r?$/;
-const ROW_ID = /"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/;
-
-const AFTER_RESULTS = Buffer.from('}]},"uuid":"');
-const AFTER_ATTACHMENT = Buffer.from('},"type":"attachment","uuid":"');
-const ROW_START = Buffer.from('{"parentUuid":');
+const ROW_ID = /"uuid":"([\w-]+)","timestamp":"([\w:.+-]+)"/y;
+const AFTER_RESULTS = ']},"uuid":"';
+const AFTER_ATTACHMENT = '},"type":"attachment","uuid":"';
 
 const ASIDE: Row = { entry: { type: 'aside' } };
+const LINK: Entry = { type: 'link' };
+const NO_RESULTS: Entry = { type: 'results', results: [] };
 
-/** Gives the row without its content, or `undefined` when the line needs parsing. */
-export function skimRow(line: Buffer, needsResults: boolean): Row | undefined {
-  if (line.length < MIN_BYTES) return undefined;
-  const head = line.toString('latin1', 0, HEAD_BYTES);
-  const tail = (): string => line.toString('latin1', line.length - TAIL_BYTES);
-  // A write that was cut off leaves the next row on the same line.
-  const isOneRow = (): boolean => line.indexOf(ROW_START, 1) < 0;
-  if (ASIDE_HEAD.test(head)) return /\}\r?$/.test(tail()) && isOneRow() ? ASIDE : undefined;
+export interface Needs {
+  /** Whether the tool results on this line matter. */
+  needsResults(line: string): boolean;
+  /** Whether the words of replies and of their tool calls matter. */
+  needsProse?: boolean;
+}
 
-  const start = ROW_HEAD.exec(head);
-  if (!start) return undefined;
-  const [, parentId = null, sidechain, attachment] = start;
-  if (attachment ? ATTACHMENT_READERS.has(attachment) : needsResults) return undefined;
-  if (!ROW_TAIL.test(tail())) return undefined;
-  const idAt = attachment ? line.lastIndexOf(AFTER_ATTACHMENT) : line.indexOf(AFTER_RESULTS);
-  const ids = idAt < 0 ? null : ROW_ID.exec(line.toString('latin1', idAt, idAt + ID_BYTES));
-  if (!ids || !isOneRow()) return undefined;
+function skimRest(line: Line, head: RegExpExecArray, entry: Entry, marker: string, markerAt: number): Row | undefined {
+  const ids = markerAt < 0 ? null : matchAt(ROW_ID, line, markerAt + marker.length - '"uuid":"'.length);
+  if (!ids || !ROW_TAIL.test(line.latin1.slice(-TAIL_CHARACTERS)) || holdsAnotherRow(line)) return undefined;
   return {
-    entry: attachment ? { type: 'link' } : { type: 'results', results: [] },
-    id: ids[1],
-    parentId,
+    entry,
+    id: detached(ids[1] as string),
+    parentId: head[1] ?? null,
     at: timeOf(ids[2]),
-    isSidechain: sidechain === 'true',
+    isSidechain: head[2] === 'true',
+    agentId: head[3],
+    sessionId: undefined,
+    cwd: undefined,
+    client: undefined,
   };
+}
+
+/** Gives the row without the content that is not needed, or `undefined` when the line needs parsing. */
+export function skimRow(line: Line, needs: Needs): Row | undefined {
+  const text = line.latin1;
+  const head = ROW_HEAD.exec(text);
+  if (!head)
+    return ASIDE_HEAD.test(text) && /\}\r?$/.test(text.slice(-2)) && !holdsAnotherRow(line) ? ASIDE : undefined;
+  const from = head[0].length;
+  if (text.startsWith('"message"', from)) return needs.needsProse ? undefined : skimReply(line, head);
+  if (matchAt(RESULTS_HEAD, line, from))
+    return needs.needsResults(text)
+      ? undefined
+      : skimRest(line, head, NO_RESULTS, AFTER_RESULTS, text.indexOf(AFTER_RESULTS));
+  const attachment = matchAt(ATTACHMENT_HEAD, line, from)?.[1];
+  return attachment && !ATTACHMENT_READERS.has(attachment)
+    ? skimRest(line, head, LINK, AFTER_ATTACHMENT, text.lastIndexOf(AFTER_ATTACHMENT))
+    : undefined;
 }

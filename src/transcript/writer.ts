@@ -142,13 +142,17 @@ export class TranscriptWriter {
     };
     this.cachedTokens = this.promptTokens;
     this.grow(JSON.stringify(blocks));
-    const counts = {
-      ...billed,
-      output_tokens: this.promptTokens - this.cachedTokens,
+    const output_tokens = this.promptTokens - this.cachedTokens;
+    const cache_creation = { ephemeral_1h_input_tokens: 0, ephemeral_5m_input_tokens: written };
+    const details = {
+      server_tool_use: { web_search_requests: 0, web_fetch_requests: 0 },
       service_tier: 'standard',
+      cache_creation,
+      inference_geo: 'not_available',
+      iterations: [{ ...billed, output_tokens, cache_creation, type: 'message' }],
       speed: 'standard',
-      ...usage,
     };
+    const counts = { ...billed, output_tokens, ...(usage ?? details) };
     this.wait(3000);
     for (const block of blocks) {
       this.row({

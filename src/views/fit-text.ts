@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import stringWidth from './wide-text.cjs';
 
 /** Our own symbols are one column wide, which spares most lines the Unicode tables. */
 export const widthOf = (text: string): number => (/^[ -~·×…█-▏─-└├]*$/.test(text) ? text.length : stringWidth(text));

@@ -18,7 +18,7 @@ const texts = gunzipSync(readFileSync(corpus))
   .map((line) => JSON.parse(line));
 const groups = [...new Set(texts.map((row) => row.group))];
 for (const row of texts) {
-  row.features = countFeatures(row.text);
+  row.features = countFeatures(row.text).slice();
   row.fold = groups.indexOf(row.group) % FOLDS;
   row.label = row.kind === 'markdown' && row.basis === 'reconstruction' ? 'memory files' : row.kind;
 }

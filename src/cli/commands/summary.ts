@@ -47,6 +47,8 @@ function periodOf({ since, until, all, format }: SummaryOptions, now: number): P
   return period;
 }
 
+const endOf = (period: Period): number => Math.min(period.until, startOfDay(Date.now(), 1));
+
 function describePeriod({ since, until }: Period): string {
   const from = (at: number): string => (at === startOfDay(at) ? formatDay(at) : `${formatDay(at)} ${formatClock(at)}`);
   const to = (at: number): string => (at === startOfDay(at) ? formatDay(at - 1) : from(at));
@@ -98,7 +100,7 @@ async function render(
   const now = Date.now();
   const summary = summarize({
     ...workspace,
-    until: Math.min(period.until, startOfDay(now, 1)),
+    until: endOf(period),
     hasCapturePlugin: hasCapturePlugin(cli),
   });
   summary.warnings.unshift(...notices, ...workspace.warnings);
@@ -127,7 +129,7 @@ async function render(
 
 export async function run(cli: Cli, options: SummaryOptions): Promise<void> {
   const period = periodOf(options, Date.now());
-  const query = { period, project: options.project, lookBackMs: 2 * WEEK_MS };
+  const query = { period, project: options.project, baselineAt: endOf(period) - WEEK_MS };
   const workspace = options.demo ? undefined : openWorkspace(cli, query);
   const noHistory =
     workspace?.files.size === 0

@@ -1,0 +1,101 @@
+// The usual reply: one block, one model call, standard speed. `skimRow` leaves any other to the parser.
+
+import { tariffOf } from '../pricing/look-up.js';
+import { promptTokens } from '../pricing/usage.js';
+import type { Fields } from '../text/json.js';
+import { fieldsOf, parseJson, stringOf } from '../text/json.js';
+import type { Line } from './line.js';
+import { decode, detached, matchAt } from './line.js';
+import { usageFrom } from './reply.js';
+import type { Row, ToolCall } from './row.js';
+import { timeOf } from './timestamp.js';
+
+const STRING = '"[^"\\\\]*(?:\\\\.[^"\\\\]*)*"';
+const SCALARS = '(?:,"\\w+":(?:"[^"\\\\]*"|[\\w.-]+))';
+const MODEL = '(?:"model":"([\\w.:@/-]+)",)?';
+const COUNT = '(\\d{1,15})';
+const WRITES =
+  '(?:,"cache_creation":\\{(?:"ephemeral_5m_input_tokens":\\d+,)?"ephemeral_1h_input_tokens":(\\d{1,15})(?:,"ephemeral_5m_input_tokens":\\d+)?\\})?';
+
+const OPENING = new RegExp(
+  `"message":\\{${MODEL}"id":"([\\w-]+)","type":"message","role":"assistant",${MODEL}"content":\\[\\{"type":"(text|thinking|tool_use)"`,
+  'y',
+);
+const CALL = new RegExp(
+  `,"id":"([\\w-]+)","name":"([\\w-]+)","input":\\{(?:(?:"replace_all":\\w+,)?"(file_path|command)":(${STRING})[,}])?`,
+  'y',
+);
+const AFTER_CONTENT = '],"stop_reason":';
+const ENDING = new RegExp(
+  [
+    `\\]${SCALARS}+,"usage":\\{"input_tokens":${COUNT},"cache_creation_input_tokens":${COUNT},"cache_read_input_tokens":${COUNT}${WRITES},"output_tokens":${COUNT}`,
+    `(?:,"(?:output_tokens_details|server_tool_use)":\\{[^{}]*\\})*(?:,"service_tier":"\\w+")?${WRITES}(?:,"inference_geo":"(?!us")\\w*")?`,
+    '(?:,"iterations":\\[(?:\\{[^{}]*(?:\\{[^{}]*\\},)"type":"message"\\})?\\])?(?:,"speed":"standard")?(?:,"fallback_credit":null)?\\}(?:,"\\w+":null)*\\}',
+    `${SCALARS}*?,"type":"assistant","uuid":"([\\w-]+)","timestamp":"([\\w:.+-]+)"${SCALARS}*?,"cwd":(${STRING})`,
+    ',"sessionId":"([\\w-]+)","version":"([\\w.-]+)"(?:,"(?:gitBranch|slug)":"[^"\\\\]*")*\\}\\r?$',
+  ].join(''),
+  'y',
+);
+
+/** Neighbouring rows mostly repeat a field, so its last reading is kept. */
+function readerOfRepeats<Value>(read: (text: string) => Value): (text: string) => Value {
+  let last: { text: string; value: Value } | undefined;
+  return (text) => {
+    if (text !== last?.text) last = { text: detached(text), value: read(detached(text)) };
+    return last.value;
+  };
+}
+const readCwd = readerOfRepeats((quoted) => stringOf(parseJson(Buffer.from(quoted, 'latin1').toString())));
+const readModel = readerOfRepeats((model) => model);
+const readClient = readerOfRepeats((client) => client);
+
+/** The path or the command is all that most calls are asked for. The rest of the input is parsed on demand. */
+function skimCall(line: Line, blockStart: number, callAt: number, blockEnd: number): ToolCall | undefined {
+  const call = matchAt(CALL, line, callAt);
+  if (!call) return undefined;
+  const wholeInput = (): Fields =>
+    fieldsOf(fieldsOf(parseJson(decode(line, line.latin1.slice(blockStart, blockEnd)))).input);
+  const [id, name, key] = [detached(call[1] as string), call[2] as string, call[3]];
+  const value = key && name !== 'Grep' ? parseJson(decode(line, call[4] as string)) : undefined;
+  if (value === undefined) return { id, name: detached(name), input: wholeInput(), wholeInput };
+  return { id, name: detached(name), input: key === 'command' ? { command: value } : { file_path: value }, wholeInput };
+}
+
+export function skimReply(line: Line, head: RegExpExecArray): Row | undefined {
+  const text = line.latin1;
+  const opening = matchAt(OPENING, line, head[0].length);
+  if (!opening) return undefined;
+  const afterType = OPENING.lastIndex;
+  const blockEnd = text.indexOf(AFTER_CONTENT, afterType);
+  const ending = blockEnd < 0 ? null : matchAt(ENDING, line, blockEnd);
+  const block = text.slice(afterType, blockEnd);
+  if (!ending || block.includes('},{"type":"') || block.includes('Uuid":')) return undefined;
+
+  const isCall = opening[4] === 'tool_use';
+  const call = isCall ? skimCall(line, afterType - '{"type":"tool_use"'.length, afterType, blockEnd) : undefined;
+  const cwd = readCwd(ending[9] as string);
+  if ((isCall && !call) || cwd === undefined) return undefined;
+  const usage = usageFrom(
+    Number(ending[1]),
+    Number(ending[3]),
+    Number(ending[2]),
+    Number(ending[4] ?? ending[6] ?? 0),
+    Number(ending[5]),
+  );
+  const tariff = tariffOf(readModel(opening[1] ?? opening[3] ?? 'unknown'), {
+    isFast: false,
+    isUsOnly: false,
+    promptTokens: promptTokens(usage),
+  });
+  return {
+    entry: { type: 'reply', id: detached(opening[2] as string), tariff, usage, text: '', calls: call ? [call] : [] },
+    id: detached(ending[7] as string),
+    parentId: head[1] ?? null,
+    at: timeOf(ending[8]),
+    isSidechain: head[2] === 'true',
+    agentId: head[3],
+    sessionId: ending[10],
+    cwd,
+    client: readClient(ending[11] as string),
+  };
+}

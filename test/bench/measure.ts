@@ -1,0 +1,51 @@
+// Needs bash, whose `time` counts milliseconds, and GNU time for peak memory.
+import { execaSync } from 'execa';
+import { median } from '../../src/analysis/statistics.js';
+import { formatCount } from '../../src/text/numbers.js';
+
+const TIMED = 'TIMEFORMAT="%3U %3S %3R"; time "$@" >/dev/null';
+
+function runOnce(place, { command, input = {}, env = {}, before = () => {} }, wrapper) {
+  before();
+  const { stderr, exitCode } = execaSync(
+    wrapper[0],
+    [...wrapper.slice(1), ...command],
+    place.options({ input: JSON.stringify(input), env }),
+  );
+  if (exitCode !== 0) throw new Error(`${command.join(' ')} failed: ${stderr}`);
+  return stderr.split('\n').at(-1).split(' ').map(Number);
+}
+
+/** Runs the cases in turn, round after round, so that a busy moment slows them all. Gives medians. */
+export function measure(place, cases, rounds) {
+  const runs = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
+  for (let round = 0; round <= rounds; round++) {
+    for (const [name, each] of Object.entries(cases)) {
+      if (round > (each.rounds ?? rounds)) continue;
+      const [user, system, wall] = runOnce(place, each, ['bash', '-c', TIMED, 'bash']);
+      // The first round only warms the disk cache.
+      if (round > 0) runs[name].push({ cpuMs: (user + system) * 1000, wallMs: wall * 1000 });
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(cases).map(([name, each]) => {
+      const [kilobytes] = runOnce(place, each, ['/usr/bin/time', '-f', '%M']);
+      return [
+        name,
+        {
+          cpuMs: median(runs[name].map((run) => run.cpuMs)),
+          wallMs: median(runs[name].map((run) => run.wallMs)),
+          peakMb: kilobytes / 1024,
+        },
+      ];
+    }),
+  );
+}
+
+export function printTable(title, results, baselines = {}) {
+  console.log(`\n| ${title} | CPU ms | Wall ms | Peak MB | CPU ratio |\n|---|--:|--:|--:|---|`);
+  for (const [name, { cpuMs, wallMs, peakMb }] of Object.entries(results)) {
+    const ratios = (baselines[name] ?? []).map((other) => `${(cpuMs / results[other].cpuMs).toFixed(2)} × ${other}`);
+    console.log(`| ${name} | ${[cpuMs, wallMs, peakMb].map(formatCount).join(' | ')} | ${ratios.join(', ')} |`);
+  }
+}
