@@ -1,7 +1,9 @@
 // The public library: what `import … from 'memtoll'` gives.
 
 import { selectSessions } from './analysis/selection.js';
+import { totalsOf } from './analysis/session-totals.js';
 import { type Summary, summarize } from './analysis/summary.js';
+import { sightingsIn } from './analysis/week-change.js';
 import { readConfig } from './config/read-config.js';
 import { readEventLog } from './events/log.js';
 import { foldSession } from './fold/fold-session.js';
@@ -50,9 +52,8 @@ export function summarizeSessions(
 ): Summary {
   const { period = ALL_TIME, prices } = options;
   return summarize({
-    sessions: selectSessions(records, { period }),
-    prices: createPriceList(prices),
-    records,
+    sessions: selectSessions(records, { period }).map((session) => totalsOf(session, createPriceList(prices))),
+    sightings: records.flatMap(sightingsIn),
     until: Math.min(period.until, Date.now()),
   });
 }

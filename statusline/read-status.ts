@@ -44,7 +44,7 @@ function coldCache(input: Fields, thread: Thread | undefined, now: number): Stat
 const sumOf = (spend: Spend, part: 'usage' | 'memory'): Usage =>
   spend.reduce((sum, entry) => addUsage(sum, entry[part]), noUsage());
 
-function totalsOf(live: LiveSession, status: Status, isCapture: boolean): Partial<Status> {
+function runningTotals(live: LiveSession, status: Status, isCapture: boolean): Partial<Status> {
   const spend = isCapture ? live.spend.map((entry) => ({ ...entry, memory: entry.usage })) : live.spend;
   const hitRate = { cacheHitRate: cacheHitRate(sumOf(spend, 'usage')) };
   if (live.main.launchKnownFrom === undefined && !isCapture) return hitRate;
@@ -85,7 +85,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
   return {
     ...status,
     ...(live &&
-      totalsOf(
+      runningTotals(
         live,
         status,
         config.captureFolders.some((folder) => isInside(project, folder)),

@@ -7,27 +7,36 @@ import type { Tally } from './tally.js';
 
 const CAPTURE_PLUGIN = /claude[-_]mem|worker-service/;
 
-function unrecordedRequests(sessions: readonly Session[]): string | undefined {
-  const compactions = sum(
-    sessions.flatMap(({ record, counts }) =>
-      record.threads.map(
-        ({ compactionTimes, requests }) =>
-          compactionTimes.filter((at) => {
-            const before = requests.findLast((request) => request.at <= at);
-            return before && counts(before);
-          }).length,
-      ),
-    ),
+export interface Gaps {
+  compactions: number;
+  unrecordedTokens: number;
+  isLaunchUnknown: boolean;
+  isEstimated: boolean;
+  skippedLines: number;
+}
+
+export function gapsIn(session: Session): Gaps {
+  const { record, main, counts } = session;
+  const compactions = record.threads.flatMap(({ compactionTimes, requests }) =>
+    compactionTimes.flatMap((at) => requests.findLast((request) => request.at <= at) ?? []),
   );
-  const unrecordedTokens = sum(
-    sessions.map(({ record, counts }) => {
-      const requests =
-        record.clientTokens === undefined || record.isFork ? [] : record.threads.flatMap((thread) => thread.requests);
-      return requests.length > 0 && requests.every(counts)
-        ? Math.max(0, (record.clientTokens ?? 0) - sum(requests.map(({ usage }) => allTokens(usage))))
-        : 0;
-    }),
-  );
+  const requests =
+    record.clientTokens === undefined || record.isFork ? [] : record.threads.flatMap((thread) => thread.requests);
+  const isComparable = requests.length > 0 && requests.every(counts);
+  return {
+    compactions: compactions.filter(counts).length,
+    unrecordedTokens: isComparable
+      ? Math.max(0, (record.clientTokens ?? 0) - sum(requests.map(({ usage }) => allTokens(usage))))
+      : 0,
+    isLaunchUnknown: !isLaunchKnown(session) && !session.isCapture,
+    isEstimated: main.loads.some((load) => load.evidence === 'disk'),
+    skippedLines: record.skippedLines,
+  };
+}
+
+function unrecordedRequests(gaps: readonly Gaps[]): string | undefined {
+  const compactions = sum(gaps.map((each) => each.compactions));
+  const unrecordedTokens = sum(gaps.map((each) => each.unrecordedTokens));
   const parts = [
     compactions > 0 && `those of ${plural(compactions, 'compaction')}, which carry all memory`,
     unrecordedTokens > 0 && `Claude Code's own totals are ${formatTokens(unrecordedTokens)} tokens higher`,
@@ -38,20 +47,18 @@ function unrecordedRequests(sessions: readonly Session[]): string | undefined {
 }
 
 export function caveatsOf(
-  sessions: readonly Session[],
-  tallies: readonly Tally[],
+  sessions: readonly { id: string; tallies: Tally[]; gaps: Gaps }[],
   hasCapturePlugin: boolean,
 ): string[] {
+  const tallies = sessions.flatMap((session) => session.tallies);
   const unpriced = [...new Set(tallies.flatMap((tally) => tally.unpricedModels))];
-  const unknown = sessions.filter((session) => !isLaunchKnown(session) && !session.isCapture).length;
-  const estimated = sessions.filter(({ main }) => main.loads.some((load) => load.evidence === 'disk')).length;
-  const damaged = sessions.filter(({ record }) => record.skippedLines > 0).map(({ record }) => record);
+  const unknown = sessions.filter(({ gaps }) => gaps.isLaunchUnknown).length;
+  const estimated = sessions.filter(({ gaps }) => gaps.isEstimated).length;
+  const damaged = sessions.filter(({ gaps }) => gaps.skippedLines > 0);
   const isCapturing =
     hasCapturePlugin ||
     tallies.some((tally) =>
-      [...tally.sources.values()].some(
-        ({ name, kind }) => (kind === 'hook' || kind === 'mcp') && CAPTURE_PLUGIN.test(name),
-      ),
+      tally.sources.some(({ name, kind }) => (kind === 'hook' || kind === 'mcp') && CAPTURE_PLUGIN.test(name)),
     );
   return [
     unpriced.length > 0 &&
@@ -61,8 +68,8 @@ export function caveatsOf(
     estimated > 0 &&
       `Launch memory in ${plural(estimated, 'session')} is an estimate from the files on disk, because the client did not record it.`,
     damaged.length > 0 &&
-      `Skipped ${plural(sum(damaged.map((record) => record.skippedLines)), 'damaged or oversized line')} in ${damaged.length > 3 ? plural(damaged.length, 'session') : `session ${damaged.map((record) => record.id).join(', ')}`}. A line must be UTF-8 JSON of at most 64 MiB.`,
-    unrecordedRequests(sessions),
+      `Skipped ${plural(sum(damaged.map(({ gaps }) => gaps.skippedLines)), 'damaged or oversized line')} in ${damaged.length > 3 ? plural(damaged.length, 'session') : `session ${damaged.map(({ id }) => id).join(', ')}`}. A line must be UTF-8 JSON of at most 64 MiB.`,
+    unrecordedRequests(sessions.map(({ gaps }) => gaps)),
     isCapturing &&
       'A capture plugin such as claude-mem is active. Its own model calls leave no transcript and are not counted.',
   ].filter((caveat) => typeof caveat === 'string');

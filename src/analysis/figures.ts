@@ -3,6 +3,7 @@ import { shareOf } from '../ledger/spend.js';
 import { addUsage, cacheHitRate, noUsage, writtenTokens } from '../pricing/usage.js';
 import { median, sum } from './statistics.js';
 import type { SourceTally, Tally } from './tally.js';
+import { sourceKey } from './tally.js';
 
 export interface SourceFigures {
   /** A file's absolute path, `hook:<Event>[ detail]`, `mcp:<server>`, `framing:<part>` or `capture:<folder>`. */
@@ -46,10 +47,11 @@ const addKnown = (total: number | null, more: number | null): number | null =>
   more === null ? total : (total ?? 0) + more;
 
 function mergeSources(tallies: readonly Tally[]): SourceTally[] {
-  if (tallies.length === 1) return [...(tallies[0] as Tally).sources.values()];
+  if (tallies.length === 1) return (tallies[0] as Tally).sources;
   const merged = new Map<string, SourceTally>();
   for (const { sources } of tallies) {
-    for (const [key, more] of sources) {
+    for (const more of sources) {
+      const key = sourceKey(more);
       const total = merged.get(key);
       if (!total) {
         merged.set(key, { ...more, copies: { ...more.copies } });
@@ -72,7 +74,7 @@ function mergeSources(tallies: readonly Tally[]): SourceTally[] {
 
 export function figuresOf(tallies: readonly Tally[]): Figures {
   const usage = tallies.reduce((total, tally) => addUsage(total, tally.usage), noUsage());
-  const known = tallies.filter((tally) => tally.isLaunchKnown || tally.sources.size > 0);
+  const known = tallies.filter((tally) => tally.isLaunchKnown || tally.sources.length > 0);
   const knownUsd = known.map((tally) => tally.costUsd).reduce(addKnown, null);
   const shareOfKnown = (usd: number | null): number | null =>
     usd === null || knownUsd === null ? null : shareOf(usd, knownUsd);

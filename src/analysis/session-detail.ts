@@ -7,6 +7,7 @@ import { HOUR_MS, MINUTE_MS } from '../text/time.js';
 import { tokensIn } from '../tokens/size.js';
 import { type Figures, figuresOf } from './figures.js';
 import { type Session, tokensAt } from './selection.js';
+import { totalsOf } from './session-totals.js';
 import { type SessionFigures, sessionFigures } from './summary.js';
 import { tallySession } from './tally.js';
 
@@ -127,7 +128,7 @@ function loadsIn(thread: ThreadRecord): LoadDetail[] {
 export function detailOf(session: Session, prices: PriceList): SessionDetail {
   const { threads } = session.record;
   return {
-    ...sessionFigures(session, tallySession(session, prices)),
+    ...sessionFigures(totalsOf(session, prices)),
     loads: threads.flatMap(loadsIn),
     subagents: threads
       .slice(1)

@@ -1,11 +1,10 @@
-import type { SessionRecord } from '../ledger/session.js';
-import type { PriceList } from '../pricing/look-up.js';
 import { caveatsOf } from './caveats.js';
 import { type Figures, figuresOf, type SourceFigures } from './figures.js';
 import type { FourCosts } from './four-costs.js';
-import type { Session } from './selection.js';
+import type { SessionTotals } from './session-totals.js';
 import { groupBy } from './statistics.js';
-import { sourceKey, type Tally, tallySession } from './tally.js';
+import { sourceKey, type Tally } from './tally.js';
+import type { Sighting } from './week-change.js';
 import { weekChanges } from './week-change.js';
 
 export interface SessionFigures extends Figures {
@@ -32,8 +31,7 @@ export interface Summary {
   costs?: FourCosts;
 }
 
-export function sessionFigures({ record, startedAt }: Session, tallies: readonly Tally[]): SessionFigures {
-  const { id, project, title = null, clients } = record;
+export function sessionFigures({ id, project, title, clients, startedAt, tallies }: SessionTotals): SessionFigures {
   return { id, project, startedAt: new Date(startedAt).toISOString(), title, clients, ...figuresOf(tallies) };
 }
 
@@ -50,19 +48,17 @@ function nextStepFor({ memory }: Figures): NextStep | null {
 }
 
 export interface SummaryInput {
-  sessions: readonly Session[];
-  prices: PriceList;
+  sessions: readonly SessionTotals[];
   /** For each source's change over the week that ends at `until`. */
-  records: readonly SessionRecord[];
+  sightings: readonly Sighting[];
   until: number;
   hasCapturePlugin?: boolean;
 }
 
-export function summarize({ sessions, prices, records, until, hasCapturePlugin = false }: SummaryInput): Summary {
-  const bySession = sessions.map((session) => tallySession(session, prices));
-  const tallies = bySession.flat();
+export function summarize({ sessions, sightings, until, hasCapturePlugin = false }: SummaryInput): Summary {
+  const tallies = sessions.flatMap((session) => session.tallies);
   const totals = figuresOf(tallies);
-  const changes = weekChanges(records, until);
+  const changes = weekChanges(sightings, until);
   for (const source of totals.memory.sources) source.weekChangeTokens = changes.get(sourceKey(source)) ?? null;
   const grouped = (group: readonly Tally[]): Figures & { sessions: number } => ({
     sessions: new Set(group.map((tally) => tally.session)).size,
@@ -70,13 +66,13 @@ export function summarize({ sessions, prices, records, until, hasCapturePlugin =
   });
   return {
     schema: 1,
-    warnings: caveatsOf(sessions, tallies, hasCapturePlugin),
+    warnings: caveatsOf(sessions, hasCapturePlugin),
     totals,
-    sessions: sessions.map((session, at) => sessionFigures(session, bySession[at] as Tally[])),
+    sessions: sessions.map(sessionFigures),
     days: [...groupBy(tallies, (tally) => tally.day)]
       .map(([day, group]) => ({ day, ...grouped(group) }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),
-    projects: [...groupBy(tallies, (tally) => tally.session.record.project)]
+    projects: [...groupBy(tallies, (tally) => tally.project)]
       .map(([project, group]) => ({ project, ...grouped(group) }))
       .sort((a, b) => (b.memory.costUsd ?? 0) - (a.memory.costUsd ?? 0)),
     nextStep: nextStepFor(totals),

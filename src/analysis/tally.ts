@@ -22,7 +22,9 @@ export interface SourceTally {
 }
 
 export interface Tally {
-  session: Session;
+  /** Tells its session from every other. */
+  session: string;
+  project: string;
   day: string;
   requests: number;
   usage: Usage;
@@ -30,7 +32,7 @@ export interface Tally {
   unpricedModels: string[];
   launchTokens: number | null;
   isLaunchKnown: boolean;
-  sources: Map<string, SourceTally>;
+  sources: SourceTally[];
 }
 
 export const sourceKey = (source: { kind: Kind; name: string }): string => `${source.kind} ${source.name}`;
@@ -51,8 +53,7 @@ interface CountedRequest {
 }
 
 function sourceIn(tally: Tally, { name, kind, evidence }: Pick<Load, 'name' | 'kind' | 'evidence'>): SourceTally {
-  const key = sourceKey({ kind, name });
-  let source = tally.sources.get(key);
+  let source = tally.sources.find((each) => each.name === name && each.kind === kind);
   if (!source) {
     source = {
       name,
@@ -60,12 +61,12 @@ function sourceIn(tally: Tally, { name, kind, evidence }: Pick<Load, 'name' | 'k
       evidence,
       tokens: 0,
       cutLines: undefined,
-      lastAt: Number.NEGATIVE_INFINITY,
+      lastAt: 0,
       copies: { read: 0, written: 0, uncached: 0 },
       carriedTokens: 0,
       costUsd: null,
     };
-    tally.sources.set(key, source);
+    tally.sources.push(source);
   }
   return source;
 }
@@ -124,7 +125,7 @@ function addCall(tally: Tally, call: { tariff: string; usage: Usage }, prices: P
 
 function countAsCapture(tally: Tally, lastRequest: Request): void {
   const source = sourceIn(tally, {
-    name: `capture:${tally.session.record.project}`,
+    name: `capture:${tally.project}`,
     kind: 'saving',
     evidence: 'transcript',
   });
@@ -153,14 +154,16 @@ export function tallySession(
       let tally = days.get(day);
       if (!tally) {
         tally = {
-          session,
+          session: `${session.record.folder}/${session.record.id}`,
+          project: session.record.project,
           day,
           requests: 0,
           usage: noUsage(),
           costUsd: null,
           unpricedModels: [],
-          sources: new Map(),
-          ...known,
+          sources: [],
+          launchTokens: known.launchTokens,
+          isLaunchKnown: known.isLaunchKnown,
         };
         days.set(day, tally);
       }

@@ -1,47 +1,52 @@
 import type { Kind } from '../ledger/model.js';
 import type { SessionRecord } from '../ledger/session.js';
 import { modelOf } from '../pricing/look-up.js';
-import { DAY_MS } from '../text/time.js';
-import { type Size, type Tokenizer, tokenizerOf } from '../tokens/size.js';
+import { DAY_MS, dayOf } from '../text/time.js';
+import type { Size, Tokenizer } from '../tokens/size.js';
+import { tokenizerOf } from '../tokens/size.js';
+import { groupBy } from './statistics.js';
 import { sourceKey } from './tally.js';
 
 export const WEEK_MS = 7 * DAY_MS;
-
 /** The size of anything else depends on what was asked for, not on how it grew. */
 const LOADED_WHOLE: readonly Kind[] = ['instructions', 'index', 'scoped', 'hook'];
 
-interface Sighting {
+export interface Sighting {
+  source: string;
   at: number;
   size: Size;
   tokenizer: Tokenizer;
+}
+
+/** The first and last copy of each source on each day. */
+export function sightingsIn({ threads: [main] }: SessionRecord): Sighting[] {
+  const loads =
+    main?.loads.filter((load) => LOADED_WHOLE.includes(load.kind) && load.evidence !== 'disk' && !load.mergedCopies) ??
+    [];
+  return [...groupBy(loads, (load) => `${dayOf(load.at)} ${sourceKey(load)}`).values()]
+    .flatMap((copies) => copies.filter((_, at) => at === 0 || at === copies.length - 1))
+    .map((load) => ({
+      source: sourceKey(load),
+      at: load.at,
+      size: load.size,
+      tokenizer: tokenizerOf(modelOf(main?.requests[load.runs[0]?.[0] ?? 0]?.tariff ?? '')),
+    }));
 }
 
 /**
  * Each source's latest size before `until`, less its size a week earlier: its last copy before
  * then, or else its first copy since. A source seen only once has no entry.
  */
-export function weekChanges(records: readonly SessionRecord[], until: number): Map<string, number> {
-  const weekAgo = until - WEEK_MS;
-  const seen = new Map<string, { before?: Sighting; first: Sighting; last: Sighting }>();
-  for (const thread of records.flatMap((record) => record.threads.slice(0, 1))) {
-    for (const load of thread.loads) {
-      if (load.at >= until || load.evidence === 'disk' || load.mergedCopies || !LOADED_WHOLE.includes(load.kind))
-        continue;
-      const sighting = {
-        at: load.at,
-        size: load.size,
-        tokenizer: tokenizerOf(modelOf(thread.requests[load.runs[0]?.[0] ?? 0]?.tariff ?? '')),
-      };
-      const history = seen.get(sourceKey(load)) ?? { first: sighting, last: sighting };
-      if (sighting.at < history.first.at) history.first = sighting;
-      if (sighting.at > history.last.at) history.last = sighting;
-      if (sighting.at <= weekAgo && sighting.at >= (history.before?.at ?? 0)) history.before = sighting;
-      seen.set(sourceKey(load), history);
-    }
-  }
+export function weekChanges(sightings: readonly Sighting[], until: number): Map<string, number> {
   const changes = new Map<string, number>();
-  for (const [key, { first, last, before = first }] of seen) {
-    if (before !== last) changes.set(key, last.size[last.tokenizer] - before.size[last.tokenizer]);
+  for (const [source, all] of groupBy(
+    sightings.filter(({ at }) => at < until),
+    (sighting) => sighting.source,
+  )) {
+    all.sort((a, b) => a.at - b.at);
+    const last = all.at(-1) as Sighting;
+    const before = all.findLast(({ at }) => at <= until - WEEK_MS) ?? (all[0] as Sighting);
+    if (before !== last) changes.set(source, last.size[last.tokenizer] - before.size[last.tokenizer]);
   }
   return changes;
 }

@@ -1,8 +1,8 @@
 // Gathers what the audit needs from the disk, git and the transcripts.
 import type { Audit } from '../analysis/audit/audit.js';
 import { auditOf } from '../analysis/audit/audit.js';
-import type { SessionText } from '../analysis/audit/sightings.js';
-import { carries } from '../analysis/audit/sightings.js';
+import type { SessionText } from '../analysis/audit/usage.js';
+import { carries } from '../analysis/audit/usage.js';
 import { readProjectFacts } from '../loader/project-facts.js';
 import { scanTree } from '../loader/scan-tree.js';
 import { findSecrets } from '../loader/secrets.js';

@@ -1,14 +1,18 @@
 // How commands get at the user's sessions.
+
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { type Session, selectSessions } from '../analysis/selection.js';
 import type { Config } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
-import type { SessionRecord } from '../ledger/session.js';
 import { readClientSettings, SETTINGS_SCOPES } from '../memory/client-settings.js';
+import type { LaunchSet } from '../memory/launch-set.js';
 import { realPathOf, statOf } from '../platform/files.js';
 import { createPriceList, modelOf, type PriceList } from '../pricing/look-up.js';
 import { DEFAULT_MODEL } from '../pricing/model-id.js';
 import { type History, type HistoryQuery, loadHistory } from '../store/history.js';
+import type { HistoryTotals } from '../store/totals.js';
+import { loadTotals } from '../store/totals.js';
 import { MemtollError } from '../text/errors.js';
 import { fieldsOf } from '../text/json.js';
 import { baseName, isInside, resolvePath } from '../text/paths.js';
@@ -16,6 +20,7 @@ import { ALL_TIME, DAY_MS, type Period } from '../text/time.js';
 import { deferredOf } from './deferred.js';
 import type { Cli } from './terminal.js';
 
+const LONG_HISTORY_SESSIONS = 100;
 const PROGRESS_AFTER_MS = 400;
 const PROGRESS_EVERY_MS = 100;
 export const RECENT_DAYS = 30;
@@ -47,7 +52,7 @@ export interface WorkspaceQuery extends Pick<HistoryQuery, 'baselineAt' | 'wants
   project?: string;
 }
 
-function projectTest(cli: Cli, typed: string): (record: SessionRecord) => boolean {
+function projectTest(cli: Cli, typed: string): (session: { project: string }) => boolean {
   const folder = resolvePath(typed, { cwd: cli.cwd, home: cli.where.home });
   const folders = [folder, realPathOf(folder)];
   const name = typed.toLowerCase().replaceAll('\\', '/').replace(/\/$/, '');
@@ -56,16 +61,43 @@ function projectTest(cli: Cli, typed: string): (record: SessionRecord) => boolea
   return ({ project }) => folders.some((each) => isInside(project, each)) || isNamed(project);
 }
 
-export function openWorkspace(cli: Cli, { period = ALL_TIME, project, ...query }: WorkspaceQuery = {}): Workspace {
-  const config = readConfig(cli.where, cli.cwd);
+/** Node 20 has no quick optimising compiler, and spends a third of a long read on compiling. Less inlining costs less. */
+function limitInlining(): void {
+  if (!process.version.startsWith('v20.')) return;
+  const v8 = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
+  v8.setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+}
+
+function withProgress<Result>(
+  cli: Cli,
+  { period = ALL_TIME, baselineAt, wants }: WorkspaceQuery,
+  read: (query: HistoryQuery) => Result,
+): Result {
   const progress = progressLine();
-  const history = loadHistory(cli.where, {
-    ...query,
-    since: period.since,
-    launchOnDisk: (folder) => (statOf(folder) ? deferredOf(cli).launchOnDisk(cli.where, folder) : undefined),
-    onProgress: progress.update,
-  });
+  const launchOnDisk = (folder: string): LaunchSet | undefined =>
+    statOf(folder) ? deferredOf(cli).launchOnDisk(cli.where, folder) : undefined;
+  const onProgress = (done: number, total: number): void => {
+    if (done === 0 && total >= LONG_HISTORY_SESSIONS) limitInlining();
+    progress.update(done, total);
+  };
+  const result = read({ since: period.since, baselineAt, wants, launchOnDisk, onProgress });
   progress.clear();
+  return result;
+}
+
+/** For the summary, which needs no single request. */
+export function openTotals(cli: Cli, query: WorkspaceQuery): HistoryTotals {
+  const config = readConfig(cli.where, cli.cwd);
+  const history = withProgress(cli, query, (each) => loadTotals(cli.where, each, query.period ?? ALL_TIME, config));
+  return query.project === undefined
+    ? history
+    : { ...history, totals: history.totals.filter(projectTest(cli, query.project)) };
+}
+
+export function openWorkspace(cli: Cli, query: WorkspaceQuery = {}): Workspace {
+  const { period, project } = query;
+  const config = readConfig(cli.where, cli.cwd);
+  const history = withProgress(cli, query, (each) => loadHistory(cli.where, each));
   const wants = project === undefined ? undefined : projectTest(cli, project);
   return {
     ...history,

@@ -16,8 +16,8 @@ const CHARTED_PROJECTS = 3;
 
 function sessionToChart({ sessions }: Workspace, summary: Summary, id: string | undefined): Session | undefined {
   if (id !== undefined) return findSession(sessions, id);
-  const carried = summary.sessions.map(({ memory }) => memory.carriedTokens ?? 0);
-  return sessions[carried.indexOf(Math.max(...carried))];
+  const [heaviest] = summary.sessions.toSorted((a, b) => (b.memory.carriedTokens ?? 0) - (a.memory.carriedTokens ?? 0));
+  return sessions.find(({ record }) => record.id === heaviest?.id);
 }
 
 /** This folder's, if the report covers it; else that of the project whose memory costs most. */

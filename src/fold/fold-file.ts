@@ -77,8 +77,8 @@ export function foldFile(fold: Fold, file: TranscriptFile, context: FoldContext)
 
   const outcome = readRows(file.path, fold.offset, file.sizeBytes, {
     onRow,
-    needsResults: (line) =>
-      fold.threads.some(({ pendingCalls }) => pendingCalls.some((call) => !call.isBlind || NAMES_PROSE.test(line))),
+    needsResults: (results) =>
+      fold.threads.some(({ pendingCalls }) => pendingCalls.some((call) => !call.isBlind || NAMES_PROSE.test(results))),
     shouldStop: context.shouldStop,
   });
   fold.offset = outcome.offset;

@@ -10,6 +10,7 @@ import type { ToolCall } from '../transcript/row.js';
 import { filesTriggeredBy } from './lazy-files.js';
 import { isTopic, kindOfRead, noteLoad } from './loads.js';
 import { rulesOf, type Step } from './state.js';
+import { isLaunchRecorded } from './unrecorded-launch.js';
 
 const MAY_NAME_MEMORY = /\.(?:md|txt|rst)|memor/i;
 /** A search after a pipe reads no file. */
@@ -68,6 +69,18 @@ function foldsWithoutParsing(step: Step, { id, name, input: { command } }: ToolC
   return true;
 }
 
+/** Source code, outside every memory folder, with no logged lazy file that it could bring. */
+function isPlainPath(step: Step, path: unknown): boolean {
+  if (typeof path !== 'string' || !path.startsWith('/') || MAY_NAME_MEMORY.test(path) || path.includes('/.'))
+    return false;
+  const { thread, context } = step;
+  if (context.parent || rulesOf(step).pointedPatterns.length > 0 || !isLaunchRecorded(step)) return false;
+  return (
+    !thread.indexFolders.some((folder) => path.startsWith(folder)) &&
+    !thread.ledger.resident.some((load) => load.name === path)
+  );
+}
+
 function isMemoryTarget(step: Step, path: string): boolean {
   const isLoaded = step.thread.ledger.resident.some(
     (load) => load.name === path && (load.kind === 'instructions' || load.kind === 'scoped'),
@@ -77,6 +90,7 @@ function isMemoryTarget(step: Step, path: string): boolean {
 
 function foldFileCall(step: Step, call: ToolCall): Purpose {
   if (foldsWithoutParsing(step, call)) return 'other';
+  if (isPlainPath(step, call.input.file_path)) return isEditingTool(call.name) ? 'edit' : 'other';
   const files = filesInToolCall(call.name, call.input, { cwd: step.cwd, home: step.context.home });
   if (!files) return 'other';
   const saved = [...new Set(files.writes.filter((path) => isMemoryTarget(step, path)))];

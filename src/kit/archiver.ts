@@ -1,8 +1,9 @@
 // Started in the background when a session ends, so that history is kept even if no summary is ever run.
+
 import { setPriority } from 'node:os';
 import { launchOnDisk } from '../loader/load-tree.js';
 import { locate } from '../platform/locations.js';
-import { loadHistory } from '../store/history.js';
+import { walkHistory } from '../store/history.js';
 
 const BACKFILL_BYTES = 128 * 1024 * 1024;
 /** The client writes its last rows while the SessionEnd hook runs. */
@@ -16,9 +17,13 @@ setTimeout(() => {
   } catch {
     // Already lower than that.
   }
-  loadHistory(where, {
-    wants: (id) => id === process.argv[2],
-    backfillBytes: BACKFILL_BYTES,
-    launchOnDisk: (project) => launchOnDisk(where, project),
-  });
+  walkHistory(
+    where,
+    {
+      wants: (id) => id === process.argv[2],
+      backfillBytes: BACKFILL_BYTES,
+      launchOnDisk: (project) => launchOnDisk(where, project),
+    },
+    ({ open }) => open(),
+  );
 }, SETTLE_MS);

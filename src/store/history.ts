@@ -3,13 +3,13 @@ import { type Config, DEFAULT_CONFIG } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
 import type { SessionRecord } from '../ledger/session.js';
 import type { LaunchSet } from '../memory/launch-set.js';
-import { entriesOf } from '../platform/files.js';
+import { entriesOf, stampOf } from '../platform/files.js';
 import { historyFolder, type Locations, transcriptsFolder } from '../platform/locations.js';
 import { PARTIAL_SUFFIX } from '../platform/private-files.js';
 import { errorText } from '../text/errors.js';
 import { memoize } from '../text/memoize.js';
 import { allFilesOf, listSessions, type SessionFiles } from '../transcript/session-files.js';
-import { type Archive, keyOf, openSession, type SessionKey, sourceStamp } from './archive.js';
+import { type Archive, keyOf, openSession, recordPath, type SessionKey, sourceStamp } from './archive.js';
 import { readSpans, type Span, spanOf, writeSpans } from './spans.js';
 import { tidy } from './tidy.js';
 
@@ -35,7 +35,14 @@ export interface History {
   records: SessionRecord[];
   /** The transcripts that still exist. */
   files: ReadonlyMap<SessionKey, SessionFiles | undefined>;
-  warnings: string[];
+  warnings: ReadonlySet<string>;
+}
+
+export interface Visit {
+  key: SessionKey;
+  open(): SessionRecord | undefined;
+  /** Changes with the record. `undefined` while it is not archived as it now is. */
+  version(): string | undefined;
 }
 
 function createArchive(where: Locations, query: HistoryQuery): Archive {
@@ -55,8 +62,12 @@ function createArchive(where: Locations, query: HistoryQuery): Archive {
 const lastWriteOf = (files: SessionFiles): number => Math.max(...allFilesOf(files).map((file) => file.modifiedAt));
 const folderOfKey = (key: SessionKey): string => key.slice(0, key.indexOf('/'));
 
-/** Every session in the transcripts or the archive that the query could concern, each brought up to date. */
-export function loadHistory(where: Locations, query: HistoryQuery): History {
+/** Visits every session in the transcripts or the archive that the query could concern. Opening one brings it up to date. */
+export function walkHistory(
+  where: Locations,
+  query: HistoryQuery,
+  onVisit: (visit: Visit) => void,
+): Omit<History, 'records'> {
   const archive = createArchive(where, query);
   const stored = entriesOf(historyFolder(where)).flatMap((folder) =>
     entriesOf(join(historyFolder(where), folder.name)).map(({ name }) => `${folder.name}/${name}`),
@@ -69,14 +80,22 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
 
   const knownSpans = readSpans(where);
   const spans = new Map<SessionKey, Span>();
-  const records = new Map<SessionKey, SessionRecord | undefined>();
-  const open = (key: SessionKey): SessionRecord | undefined => {
-    const session = openSession(archive, key, files.get(key));
-    if (session?.isSaved) spans.set(key, spanOf(session));
-    return session?.record;
+  const unsaved = new Map<SessionKey, Span>();
+  const visited = new Set<SessionKey>();
+  const visit = (key: SessionKey): void => {
+    visited.add(key);
+    onVisit({
+      key,
+      version: () => spans.get(key) && `${spans.get(key)?.stamp} ${stampOf(recordPath(where, key))}`,
+      open() {
+        const session = openSession(archive, key, files.get(key));
+        if (session) (session.isSaved ? spans : unsaved).set(key, spanOf(session));
+        return session?.record;
+      },
+    });
   };
   const { since = Number.NEGATIVE_INFINITY, baselineAt } = query;
-  for (const [key, session] of since === Number.NEGATIVE_INFINITY && !query.wants ? [] : files) {
+  for (const [key, session] of files) {
     const span = archived.has(key) ? knownSpans.get(key) : undefined;
     if (span && (!session || span.stamp === sourceStamp(archive, session, span.project))) spans.set(key, span);
   }
@@ -97,28 +116,26 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
   const earliest = new Map<string, number>();
   for (const [done, key] of wanted.entries()) {
     query.onProgress?.(done, wanted.length);
-    const record = open(key);
-    records.set(key, record);
-    const firstAt = record?.threads[0]?.requests[0]?.at;
+    visit(key);
+    const firstAt = (spans.get(key) ?? unsaved.get(key))?.firstAt;
     if (firstAt !== undefined && lastActive(key) >= since)
       earliest.set(folderOfKey(key), Math.min(firstAt, earliest.get(folderOfKey(key)) ?? firstAt));
   }
 
   for (const folder of baselineAt === undefined ? [] : earliest.keys()) {
-    const older = byAge.filter((key) => key.startsWith(`${folder}/`) && spans.has(key) && !records.has(key));
+    const older = byAge.filter((key) => key.startsWith(`${folder}/`) && spans.has(key) && !visited.has(key));
     const before = older.filter((key) => lastActive(key) <= (baselineAt as number)).length;
-    for (const key of older.slice(Math.max(0, before - BASELINE_SESSIONS), before + BASELINE_SESSIONS))
-      records.set(key, open(key));
+    for (const key of older.slice(Math.max(0, before - BASELINE_SESSIONS), before + BASELINE_SESSIONS)) visit(key);
   }
 
   let backfillBytes = query.backfillBytes ?? DEFAULT_BACKFILL_BYTES;
-  for (const key of byAge.filter((each) => !records.has(each))) {
+  for (const key of byAge.filter((each) => !visited.has(each))) {
     const session = files.get(key);
     // A fork's first requests belong to a session that may have ended long before.
-    if (lastActive(key) >= (earliest.get(folderOfKey(key)) ?? Number.POSITIVE_INFINITY)) records.set(key, open(key));
+    if (lastActive(key) >= (earliest.get(folderOfKey(key)) ?? Number.POSITIVE_INFINITY)) visit(key);
     else if (session && !spans.has(key) && backfillBytes > 0) {
       backfillBytes -= allFilesOf(session).reduce((sum, file) => sum + file.sizeBytes, 0);
-      records.set(key, open(key));
+      visit(key);
     }
   }
 
@@ -128,9 +145,11 @@ export function loadHistory(where: Locations, query: HistoryQuery): History {
     files,
     stored.filter((name) => name.endsWith(PARTIAL_SUFFIX)),
   );
-  return {
-    records: [...records.values()].filter((record) => record !== undefined),
-    files,
-    warnings: [...archive.warnings],
-  };
+  return { files, warnings: archive.warnings };
+}
+
+export function loadHistory(where: Locations, query: HistoryQuery): History {
+  const records: (SessionRecord | undefined)[] = [];
+  const history = walkHistory(where, query, ({ open }) => records.push(open()));
+  return { ...history, records: records.filter((record) => record !== undefined) };
 }

@@ -12,6 +12,8 @@ const SPANS_FORMAT = 1;
 export interface Span {
   stamp: string;
   project: string;
+  /** Of the main thread's first request, which a fork has copied. */
+  firstAt?: number;
   lastAt: number;
 }
 
@@ -20,7 +22,7 @@ const spansPath = (where: Locations): string => join(cacheFolder(where), 'spans.
 export function spanOf({ stamp, record }: StoredSession): Span {
   let lastAt = 0;
   for (const thread of record.threads) for (const request of thread.requests) lastAt = Math.max(lastAt, request.at);
-  return { stamp, project: record.project, lastAt };
+  return { stamp, project: record.project, firstAt: record.threads[0]?.requests[0]?.at, lastAt };
 }
 
 export function readSpans(where: Locations): Map<SessionKey, Span> {

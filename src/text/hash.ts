@@ -10,3 +10,10 @@ export function hashText(text: string): string {
   // 31 bits each: a larger number takes a far slower way to its digits.
   return (low >>> 1).toString(36) + (high >>> 1).toString(36);
 }
+
+/** For short ids, where a collision is checked afterwards. */
+export function hashNumber(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}

@@ -1,6 +1,7 @@
 // The usual reply: one block, one model call, standard speed. `skimRow` leaves any other to the parser.
 
 import { tariffOf } from '../pricing/look-up.js';
+import type { Usage } from '../pricing/usage.js';
 import { promptTokens } from '../pricing/usage.js';
 import type { Fields } from '../text/json.js';
 import { fieldsOf, parseJson, stringOf } from '../text/json.js';
@@ -26,15 +27,20 @@ const CALL = new RegExp(
   'y',
 );
 const AFTER_CONTENT = '],"stop_reason":';
-const ENDING = new RegExp(
+const USAGE = new RegExp(
   [
     `\\]${SCALARS}+,"usage":\\{"input_tokens":${COUNT},"cache_creation_input_tokens":${COUNT},"cache_read_input_tokens":${COUNT}${WRITES},"output_tokens":${COUNT}`,
     `(?:,"(?:output_tokens_details|server_tool_use)":\\{[^{}]*\\})*(?:,"service_tier":"\\w+")?${WRITES}(?:,"inference_geo":"(?!us")\\w*")?`,
     '(?:,"iterations":\\[(?:\\{[^{}]*(?:\\{[^{}]*\\},)"type":"message"\\})?\\])?(?:,"speed":"standard")?(?:,"fallback_credit":null)?\\}(?:,"\\w+":null)*\\}',
-    `${SCALARS}*?,"type":"assistant","uuid":"([\\w-]+)","timestamp":"([\\w:.+-]+)"${SCALARS}*?,"cwd":(${STRING})`,
-    ',"sessionId":"([\\w-]+)","version":"([\\w.-]+)"(?:,"(?:gitBranch|slug)":"[^"\\\\]*")*\\}\\r?$',
   ].join(''),
   'y',
+);
+const ENDING = new RegExp(
+  `${SCALARS}*?,"type":"assistant","uuid":"([\\w-]+)","timestamp":"([\\w:.+-]+)"${SCALARS}*?(?=,"cwd":)`,
+  'y',
+);
+const SESSION = new RegExp(
+  `^,"cwd":(${STRING}),"sessionId":"([\\w-]+)","version":"([\\w.-]+)"(?:,"(?:gitBranch|slug)":"[^"\\\\]*")*\\}\\r?$`,
 );
 
 /** Neighbouring rows mostly repeat a field, so its last reading is kept. */
@@ -45,9 +51,31 @@ function readerOfRepeats<Value>(read: (text: string) => Value): (text: string) =
     return last.value;
   };
 }
-const readCwd = readerOfRepeats((quoted) => stringOf(parseJson(Buffer.from(quoted, 'latin1').toString())));
 const readModel = readerOfRepeats((model) => model);
-const readClient = readerOfRepeats((client) => client);
+const readSession = readerOfRepeats((text) => {
+  const [, quoted = '', sessionId, client] = SESSION.exec(text) ?? [];
+  return { cwd: stringOf(parseJson(Buffer.from(quoted, 'latin1').toString())), sessionId, client };
+});
+
+let lastUsage: { text: string; usage: Usage } | undefined;
+
+/** The rows of one reply mostly repeat its usage. The result is shared between them. */
+function usageAt(line: Line, at: number): typeof lastUsage {
+  if (lastUsage && line.latin1.slice(at, at + lastUsage.text.length) === lastUsage.text) return lastUsage;
+  const found = matchAt(USAGE, line, at);
+  if (!found) return undefined;
+  lastUsage = {
+    text: found[0],
+    usage: usageFrom(
+      Number(found[1]),
+      Number(found[3]),
+      Number(found[2]),
+      Number(found[4] ?? found[6] ?? 0),
+      Number(found[5]),
+    ),
+  };
+  return lastUsage;
+}
 
 /** The path or the command is all that most calls are asked for. The rest of the input is parsed on demand. */
 function skimCall(line: Line, blockStart: number, callAt: number, blockEnd: number): ToolCall | undefined {
@@ -56,7 +84,8 @@ function skimCall(line: Line, blockStart: number, callAt: number, blockEnd: numb
   const wholeInput = (): Fields =>
     fieldsOf(fieldsOf(parseJson(decode(line, line.latin1.slice(blockStart, blockEnd)))).input);
   const [id, name, key] = [detached(call[1] as string), call[2] as string, call[3]];
-  const value = key && name !== 'Grep' ? parseJson(decode(line, call[4] as string)) : undefined;
+  const quoted = key && name !== 'Grep' ? decode(line, call[4] as string) : undefined;
+  const value = quoted && (quoted.includes('\\') ? parseJson(quoted) : detached(quoted.slice(1, -1)));
   if (value === undefined) return { id, name: detached(name), input: wholeInput(), wholeInput };
   return { id, name: detached(name), input: key === 'command' ? { command: value } : { file_path: value }, wholeInput };
 }
@@ -67,21 +96,16 @@ export function skimReply(line: Line, head: RegExpExecArray): Row | undefined {
   if (!opening) return undefined;
   const afterType = OPENING.lastIndex;
   const blockEnd = text.indexOf(AFTER_CONTENT, afterType);
-  const ending = blockEnd < 0 ? null : matchAt(ENDING, line, blockEnd);
+  const counted = blockEnd < 0 ? undefined : usageAt(line, blockEnd);
+  const ending = counted && matchAt(ENDING, line, blockEnd + counted.text.length);
   const block = text.slice(afterType, blockEnd);
   if (!ending || block.includes('},{"type":"') || block.includes('Uuid":')) return undefined;
 
   const isCall = opening[4] === 'tool_use';
   const call = isCall ? skimCall(line, afterType - '{"type":"tool_use"'.length, afterType, blockEnd) : undefined;
-  const cwd = readCwd(ending[9] as string);
+  const { cwd, sessionId, client } = readSession(text.slice(ENDING.lastIndex));
   if ((isCall && !call) || cwd === undefined) return undefined;
-  const usage = usageFrom(
-    Number(ending[1]),
-    Number(ending[3]),
-    Number(ending[2]),
-    Number(ending[4] ?? ending[6] ?? 0),
-    Number(ending[5]),
-  );
+  const { usage } = counted;
   const tariff = tariffOf(readModel(opening[1] ?? opening[3] ?? 'unknown'), {
     isFast: false,
     isUsOnly: false,
@@ -89,13 +113,13 @@ export function skimReply(line: Line, head: RegExpExecArray): Row | undefined {
   });
   return {
     entry: { type: 'reply', id: detached(opening[2] as string), tariff, usage, text: '', calls: call ? [call] : [] },
-    id: detached(ending[7] as string),
+    id: detached(ending[1] as string),
     parentId: head[1] ?? null,
-    at: timeOf(ending[8]),
+    at: timeOf(ending[2]),
     isSidechain: head[2] === 'true',
     agentId: head[3],
-    sessionId: ending[10],
+    sessionId,
     cwd,
-    client: readClient(ending[11] as string),
+    client,
   };
 }

@@ -25,8 +25,8 @@ const LINK: Entry = { type: 'link' };
 const NO_RESULTS: Entry = { type: 'results', results: [] };
 
 export interface Needs {
-  /** Whether the tool results on this line matter. */
-  needsResults(line: string): boolean;
+  /** Whether these tool results, still as JSON, matter. */
+  needsResults(results: string): boolean;
   /** Whether the words of replies and of their tool calls matter. */
   needsProse?: boolean;
 }
@@ -55,10 +55,12 @@ export function skimRow(line: Line, needs: Needs): Row | undefined {
     return ASIDE_HEAD.test(text) && /\}\r?$/.test(text.slice(-2)) && !holdsAnotherRow(line) ? ASIDE : undefined;
   const from = head[0].length;
   if (text.startsWith('"message"', from)) return needs.needsProse ? undefined : skimReply(line, head);
-  if (matchAt(RESULTS_HEAD, line, from))
-    return needs.needsResults(text)
+  if (matchAt(RESULTS_HEAD, line, from)) {
+    const resultsEnd = text.indexOf(AFTER_RESULTS, from);
+    return needs.needsResults(text.slice(from, resultsEnd))
       ? undefined
-      : skimRest(line, head, NO_RESULTS, AFTER_RESULTS, text.indexOf(AFTER_RESULTS));
+      : skimRest(line, head, NO_RESULTS, AFTER_RESULTS, resultsEnd);
+  }
   const attachment = matchAt(ATTACHMENT_HEAD, line, from)?.[1];
   return attachment && !ATTACHMENT_READERS.has(attachment)
     ? skimRest(line, head, LINK, AFTER_ATTACHMENT, text.lastIndexOf(AFTER_ATTACHMENT))

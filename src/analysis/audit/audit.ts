@@ -18,10 +18,10 @@ import { indexFindings } from './index-file.js';
 import { injectedFindings } from './injected.js';
 import { loadingFindings } from './loading.js';
 import { MIN_SESSIONS, moveDownFindings, moveUpFindings } from './moves.js';
-import type { SessionText } from './sightings.js';
-import { usageOf } from './sightings.js';
 import type { ProjectFacts } from './stale.js';
 import { staleFindings } from './stale.js';
+import type { SessionText } from './usage.js';
+import { usageOf } from './usage.js';
 
 const LARGEST_SECTIONS = 3;
 
@@ -111,7 +111,7 @@ export function auditOf(input: AuditInput): Audit {
     (file) => file.loads === 'launch' && file.kind === 'instructions' && file.scope !== 'managed',
   );
   const usage = usageOf(movable, input.texts, { ...input, paths: files.map((file) => file.path) });
-  const judgedSessions = Math.max(0, ...[...usage.values()].map(({ sightings }) => sightings.length));
+  const judgedSessions = Math.max(0, ...[...usage.values()].map(({ carryings }) => carryings.length));
   const ranked = [
     ...input.secrets.map(secretFinding),
     ...indexFindings(context),

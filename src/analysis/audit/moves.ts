@@ -21,7 +21,7 @@ import { groupBy, sum } from '../statistics.js';
 import { rateFor } from '../tally.js';
 import type { AuditContext, AuditedFile, Finding } from './finding.js';
 import { linesIn } from './finding.js';
-import type { FileUsage, Sighting } from './sightings.js';
+import type { Carrying, FileUsage } from './usage.js';
 
 /** With fewer, one sign of use could not be less than one in four. */
 export const MIN_SESSIONS = 5;
@@ -80,16 +80,16 @@ function judgeSection(
 ): Finding | undefined {
   const { stay, go } = divide(file, section, importsOf(file, isProseFile));
   const moving = [...go].filter((at) => !stay.has(at) && file.lines[at]?.trim());
-  const wasSent = ({ sentLines }: Sighting): boolean =>
+  const wasSent = ({ sentLines }: Carrying): boolean =>
     !sentLines || moving.filter((at) => sentLines.has(file.lines[at]?.trim() ?? '')).length * 2 > moving.length;
-  const sightings = usage.sightings.filter(wasSent).map(({ session, usedAt }) => {
+  const carryings = usage.carryings.filter(wasSent).map(({ session, usedAt }) => {
     const times = moving.flatMap((at) => usedAt.get(at) ?? []);
     return { session, usedAt: times.length > 0 ? Math.min(...times) : undefined };
   });
-  const usedIn = sightings.filter(({ usedAt }) => usedAt !== undefined).length;
+  const usedIn = carryings.filter(({ usedAt }) => usedAt !== undefined).length;
   if (
-    sightings.length < MIN_SESSIONS ||
-    usedIn >= sightings.length * USE_TO_STAY ||
+    carryings.length < MIN_SESSIONS ||
+    usedIn >= carryings.length * USE_TO_STAY ||
     !moving.some((at) => usage.judged.includes(at))
   )
     return undefined;
@@ -98,7 +98,7 @@ function judgeSection(
   const [tokens, rung] = [tokensOfText(loadedText(text, stripComments), model), rungFor(text, model)];
   const saved =
     tokens - tokensOfText(pointerTo({ title: section.title, path: `docs/${section.title}.md`, rung }), model);
-  const savings = sightings.map(({ session, usedAt }) =>
+  const savings = carryings.map(({ session, usedAt }) =>
     replaySession(session, file.path, { saved, fetched: tokens + PUBLISHED.toolOverhead }, usedAt, prices),
   );
   const carriedTokens = sum(savings.map((saving) => saving.carriedTokens));
@@ -108,11 +108,11 @@ function judgeSection(
   if (saved < MIN_SAVED_TOKENS || (costUsd ?? carriedTokens) <= 0) return undefined;
 
   const requests = sum(
-    sightings.flatMap(({ session }) =>
+    carryings.flatMap(({ session }) =>
       session.record.threads.map((thread) => thread.requests.filter(session.counts).length),
     ),
   );
-  const sample = `${usedIn === 0 ? 'No sign of use in the' : `A sign of use in ${usedIn} of the`} ${sightings.length} sessions that carried it`;
+  const sample = `${usedIn === 0 ? 'No sign of use in the' : `A sign of use in ${usedIn} of the`} ${carryings.length} sessions that carried it`;
   return {
     group: 'move',
     rule: 'seldom-used',
@@ -122,7 +122,7 @@ function judgeSection(
     evidence: `${sample}. It fits ${RUNGS[rung]}. In them that saves ${formatEstimate(carriedTokens)} carried tokens (${about(formatUsd(costUsd))}), net of pointer and fetches.`,
     savedTokens: Math.round(carriedTokens / requests),
     remedy: { action: 'split', path: file.path, range: section, section: selectorOf(section, file.sections) },
-    replayed: { sessions: sightings.length, usedIn, rung, carriedTokens, costUsd },
+    replayed: { sessions: carryings.length, usedIn, rung, carriedTokens, costUsd },
   };
 }
 

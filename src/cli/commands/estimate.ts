@@ -66,8 +66,8 @@ export function run(cli: Cli, options: EstimateOptions, file: string | undefined
       ...estimate,
       recommendation: recommendationOf(estimate, inputs.workload),
       ...inputs,
-      warnings: workspace.warnings,
+      warnings: [...workspace.warnings],
     },
-    () => [...estimateDocument(estimate, inputs), warningsOf(workspace.warnings)],
+    () => [...estimateDocument(estimate, inputs), warningsOf([...workspace.warnings])],
   );
 }

@@ -1,7 +1,7 @@
 import { caveatsOf } from '../../analysis/caveats.js';
 import { fourCostsOf } from '../../analysis/four-costs.js';
 import { detailOf } from '../../analysis/session-detail.js';
-import { tallySession } from '../../analysis/tally.js';
+import { totalsOf } from '../../analysis/session-totals.js';
 import { MemtollError } from '../../text/errors.js';
 import { sessionDocument } from '../../views/session.js';
 import { ageOf, findSession, hasCapturePlugin, openWorkspace } from '../history.js';
@@ -16,10 +16,7 @@ export function run(cli: Cli, options: FormatOptions, prefix: string | undefined
     throw new MemtollError('There is no session yet. Work in Claude Code, or see a sample with "memtoll --demo".');
   const detail = detailOf(session, workspace.prices);
   const costs = fourCostsOf([session], detail, ageOf);
-  const warnings = [
-    ...workspace.warnings,
-    ...caveatsOf([session], tallySession(session, workspace.prices), hasCapturePlugin(cli)),
-  ];
+  const warnings = [...workspace.warnings, ...caveatsOf([totalsOf(session, workspace.prices)], hasCapturePlugin(cli))];
   report(options.format, { warnings, ...detail, costs }, () =>
     sessionDocument(detail, { costs, warnings, home: cli.where.home }),
   );

@@ -4,7 +4,9 @@ import { fourCostsOf } from '../../analysis/four-costs.js';
 import { type Summary, summarize } from '../../analysis/summary.js';
 import { WEEK_MS } from '../../analysis/week-change.js';
 import { transcriptsFolder } from '../../platform/locations.js';
+import type { HistoryTotals } from '../../store/totals.js';
 import { errorCode, MemtollError } from '../../text/errors.js';
+import { memoize } from '../../text/memoize.js';
 import { ALL_TIME, type Period, startOfDay } from '../../text/time.js';
 import { renderSummaryCsv } from '../../views/csv.js';
 import { type Document, line, warningsOf } from '../../views/document.js';
@@ -13,7 +15,7 @@ import { renderMarkdown } from '../../views/markdown.js';
 import { type Grouping, type SummaryView, summaryDocument } from '../../views/summary.js';
 import { renderTerminal } from '../../views/terminal.js';
 import { parseDate } from '../dates.js';
-import { ageOf, hasCapturePlugin, openWorkspace, type Workspace } from '../history.js';
+import { ageOf, hasCapturePlugin, openTotals, openWorkspace, type Workspace } from '../history.js';
 import { SAMPLE_NOTICE } from '../sample.js';
 import { type Cli, type FormatOptions, print, renderJson, screen, tell } from '../terminal.js';
 
@@ -92,19 +94,21 @@ async function deliver(cli: Cli, text: string, options: SummaryOptions): Promise
 
 async function render(
   cli: Cli,
-  workspace: Workspace,
+  history: HistoryTotals,
   period: Period,
   options: SummaryOptions,
   notices: string[],
 ): Promise<string> {
   const now = Date.now();
   const summary = summarize({
-    ...workspace,
+    sessions: history.totals,
+    sightings: history.sightings,
     until: endOf(period),
     hasCapturePlugin: hasCapturePlugin(cli),
   });
-  summary.warnings.unshift(...notices, ...workspace.warnings);
-  if (options.costs) summary.costs = fourCostsOf(workspace.sessions, summary.totals, ageOf);
+  summary.warnings.unshift(...notices, ...history.warnings);
+  const workspace = memoize<void, Workspace>(() => openWorkspace(cli, { period, project: options.project }));
+  if (options.costs) summary.costs = fourCostsOf(workspace().sessions, summary.totals, ageOf);
   const isToday = period.since === startOfDay(now) && period.until === startOfDay(now, 1);
   const view: SummaryView = {
     period: `${options.demo ? 'SAMPLE · ' : ''}${describePeriod(period)}`,
@@ -114,7 +118,7 @@ async function render(
   };
 
   if (options.format === 'html')
-    return (await import('../html-report.js')).buildHtmlReport(cli, workspace, summary, view, options);
+    return (await import('../html-report.js')).buildHtmlReport(cli, workspace(), summary, view, options);
   const shown = options.redact ? (await import('../../analysis/redact.js')).createRedactor().summary(summary) : summary;
   if (options.format === 'json') return renderJson(shown);
   if (options.format === 'csv') {
@@ -130,20 +134,20 @@ async function render(
 export async function run(cli: Cli, options: SummaryOptions): Promise<void> {
   const period = periodOf(options, Date.now());
   const query = { period, project: options.project, baselineAt: endOf(period) - WEEK_MS };
-  const workspace = options.demo ? undefined : openWorkspace(cli, query);
+  const history = options.demo ? undefined : openTotals(cli, query);
   const noHistory =
-    workspace?.files.size === 0
+    history?.files.size === 0
       ? [`No Claude Code history in ${transcriptsFolder(cli.where)}. Set CLAUDE_CONFIG_DIR if it is elsewhere.`]
       : [];
   // Only a person at a terminal is shown the sample unasked: a script must never take it for real figures.
-  if (workspace && (noHistory.length === 0 || options.format !== 'table'))
-    return deliver(cli, await render(cli, workspace, period, options, noHistory), options);
+  if (history && (noHistory.length === 0 || options.format !== 'table'))
+    return deliver(cli, await render(cli, history, period, options, noHistory), options);
 
   if (noHistory[0])
     print(`${renderTerminal([[line(noHistory[0]), line('Here is what a day looks like:')]], screen())}\n`);
   const { withSample } = await import('../sample.js');
   const text = await withSample(cli, (sample) =>
-    render(sample, openWorkspace(sample, query), period, { ...options, demo: true }, [SAMPLE_NOTICE]),
+    render(sample, openTotals(sample, query), period, { ...options, demo: true }, [SAMPLE_NOTICE]),
   );
   return deliver(cli, text, options);
 }

@@ -16,7 +16,7 @@ export interface SessionText {
   conversations: Conversation[];
 }
 
-export interface Sighting {
+export interface Carrying {
   session: Session;
   /** The lines that the session was sent, where its transcript says. */
   sentLines?: ReadonlySet<string>;
@@ -27,7 +27,7 @@ export interface Sighting {
 export interface FileUsage {
   /** The lines that are able to show a sign. */
   judged: number[];
-  sightings: Sighting[];
+  carryings: Carrying[];
 }
 
 export const carries = (session: Session, path: string): boolean =>
@@ -54,26 +54,26 @@ export function usageOf(
   places: MemoryPlaces,
 ): Map<AuditedFile, FileUsage> {
   const index = createUseIndex(files.flatMap(linesToJudge));
-  const usage = new Map(files.map((file): [AuditedFile, FileUsage] => [file, { judged: [], sightings: [] }]));
+  const usage = new Map(files.map((file): [AuditedFile, FileUsage] => [file, { judged: [], carryings: [] }]));
   for (const { file, at } of index.judged) usage.get(file)?.judged.push(at);
 
   for (const { session, conversations } of texts) {
-    const sightings = new Map<AuditedFile, Sighting>();
+    const carryings = new Map<AuditedFile, Carrying>();
     for (const file of files.filter(({ path }) => carries(session, path))) {
       const sent = conversations[0]?.launchFiles.filter(({ path }) => path === file.path) ?? [];
       const sentLines =
         sent.length > 0 ? new Set(sent.flatMap(({ text }) => text.split('\n').map((line) => line.trim()))) : undefined;
-      sightings.set(file, { session, sentLines, usedAt: new Map() });
+      carryings.set(file, { session, sentLines, usedAt: new Map() });
     }
     for (const { turns } of conversations) {
       for (const [at, turn] of turns.entries()) {
         for (const { line } of writesMemory(turn, places) ? [] : index.signsIn(allThatWasSaid(turn), turns, at)) {
-          const usedAt = sightings.get(line.file)?.usedAt;
+          const usedAt = carryings.get(line.file)?.usedAt;
           usedAt?.set(line.at, Math.min(turn.at, usedAt.get(line.at) ?? turn.at));
         }
       }
     }
-    for (const [file, sighting] of sightings) usage.get(file)?.sightings.push(sighting);
+    for (const [file, carrying] of carryings) usage.get(file)?.carryings.push(carrying);
   }
   return usage;
 }

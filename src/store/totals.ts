@@ -1,0 +1,138 @@
+// Totals for every session of a period. Those of unchanged sessions come from a disposable cache, and no record is
+// held longer than it takes to total it.
+
+import { join } from 'node:path';
+import manifest from '../../package.json' with { type: 'json' };
+import { selectSessions } from '../analysis/selection.js';
+import type { SessionTotals } from '../analysis/session-totals.js';
+import { totalsOf } from '../analysis/session-totals.js';
+import { sum } from '../analysis/statistics.js';
+import type { Sighting } from '../analysis/week-change.js';
+import { sightingsIn } from '../analysis/week-change.js';
+import type { Config } from '../config/config.js';
+import type { SessionRecord } from '../ledger/session.js';
+import { readText } from '../platform/files.js';
+import type { Locations } from '../platform/locations.js';
+import { cacheFolder } from '../platform/locations.js';
+import { writeCache } from '../platform/private-files.js';
+import { createPriceList } from '../pricing/look-up.js';
+import { MODELS } from '../pricing/table.js';
+import { hashNumber, hashText } from '../text/hash.js';
+import { fieldsOf, parseJson } from '../text/json.js';
+import type { Period } from '../text/time.js';
+import { DAY_MS } from '../text/time.js';
+import type { SessionKey } from './archive.js';
+import type { History, HistoryQuery } from './history.js';
+import { walkHistory } from './history.js';
+
+const TOTALS_FORMAT = 1;
+/** A shorter period has too few sessions to be worth reading the cache for. */
+const CACHED_PERIOD_MS = 2 * DAY_MS;
+const WORTH_WRITING = 10;
+
+/** A session taken by itself, as if no other held any of its requests. */
+interface Entry {
+  version: string;
+  period: Period;
+  requestHashes: number[];
+  sightings: Sighting[];
+  totals?: SessionTotals;
+}
+
+export interface HistoryTotals extends Omit<History, 'records'> {
+  totals: SessionTotals[];
+  sightings: Sighting[];
+}
+
+const covers = (outer: Period, inner: Period): boolean => outer.since <= inner.since && inner.until <= outer.until;
+
+/** All that totals depend on, beside the session: prices, capture folders, and where days begin. */
+function settingsHash({ prices, priceMultiplier, captureFolders }: Config): string {
+  const offsets = [0, 1, 2, 3].map((quarter) => new Date(2026, quarter * 3).getTimezoneOffset());
+  return hashText(
+    JSON.stringify([TOTALS_FORMAT, manifest.version, [...MODELS], prices, priceMultiplier, captureFolders, offsets]),
+  );
+}
+
+function readEntries(path: string, settings: string): Map<SessionKey, Entry> {
+  const [header, body = ''] = (readText(path) ?? '').split('\n');
+  // Written whole and checked by length, so what parses is what was written.
+  return new Map(
+    header === `${settings} ${body.length}` ? (Object.entries(fieldsOf(parseJson(body))) as [string, Entry][]) : [],
+  );
+}
+
+function writeEntries(path: string, settings: string, entries: ReadonlyMap<SessionKey, Entry>): void {
+  const body = JSON.stringify(Object.fromEntries(entries));
+  writeCache(path, `${settings} ${body.length}\n${body}`);
+}
+
+/** A collision only costs opening two records. */
+function sharedHashes(entries: readonly Entry[]): Set<number> {
+  const all = new Int32Array(sum(entries.map(({ requestHashes }) => requestHashes.length)));
+  let filled = 0;
+  for (const { requestHashes } of entries) {
+    all.set(requestHashes, filled);
+    filled += requestHashes.length;
+  }
+  all.sort();
+  const shared = new Set<number>();
+  for (let at = 1; at < all.length; at++) if (all[at] === all[at - 1]) shared.add(all[at] as number);
+  return shared;
+}
+
+export function loadTotals(where: Locations, query: HistoryQuery, period: Period, config: Config): HistoryTotals {
+  const [path, settings, prices] = [
+    join(cacheFolder(where), 'totals.txt'),
+    settingsHash(config),
+    createPriceList(config),
+  ];
+  const usesCache = period.since < Date.now() - CACHED_PERIOD_MS;
+  const cached = usesCache ? readEntries(path, settings) : new Map<SessionKey, Entry>();
+  const totalled = (records: readonly SessionRecord[]): SessionTotals[] =>
+    selectSessions(records, { period, captureFolders: config.captureFolders }).map((session) =>
+      totalsOf(session, prices),
+    );
+  const entryOf = (record: SessionRecord, version: string): Entry => {
+    const requests = record.threads.flatMap((thread) => thread.requests);
+    const times = new Float64Array(requests.map(({ at }) => at)).sort();
+    return {
+      version,
+      period: { since: times[0] ?? 0, until: (times.at(-1) ?? 0) + 1 },
+      requestHashes: requests.map(({ id }) => hashNumber(id)),
+      sightings: sightingsIn(record),
+      totals: totalled([record])[0],
+    };
+  };
+
+  const seen: { entry: Entry; open(): SessionRecord | undefined }[] = [];
+  let fresh = 0;
+  const history = walkHistory(where, query, ({ key, open, version }) => {
+    const known = cached.get(key);
+    if (known && known.version === version() && covers(period, known.period))
+      return void seen.push({ entry: known, open });
+    const record = open();
+    if (!record) return;
+    const entry = entryOf(record, version() ?? '');
+    seen.push({ entry, open });
+    if (!usesCache || entry.version === '' || !covers(period, entry.period)) return;
+    cached.set(key, entry);
+    fresh++;
+  });
+  if (fresh >= WORTH_WRITING)
+    writeEntries(path, settings, new Map([...cached].filter(([key]) => history.files.has(key))));
+
+  const shared = sharedHashes(seen.map(({ entry }) => entry));
+  const sharing = new Set(
+    shared.size === 0 ? [] : seen.filter(({ entry }) => entry.requestHashes.some((hash) => shared.has(hash))),
+  );
+  const totals = [
+    ...seen.flatMap((each) => (sharing.has(each) ? [] : (each.entry.totals ?? []))),
+    ...totalled([...sharing].flatMap(({ open }) => open() ?? [])),
+  ];
+  return {
+    ...history,
+    totals: totals.sort((a, b) => a.startedAt - b.startedAt),
+    sightings: seen.flatMap(({ entry }) => entry.sightings),
+  };
+}
