@@ -1,7 +1,5 @@
 import type { EventBody } from '../src/events/event.js';
 import { appendEvent } from '../src/events/log.js';
-import { loadDeferred } from '../src/kit/bundles.js';
-import type { CommentStripper } from '../src/memory/loaded-text.js';
 import { type Locations, locate } from '../src/platform/locations.js';
 import { readStdin } from '../src/platform/stdin.js';
 import { type Fields, stringOf } from '../src/text/json.js';
@@ -15,8 +13,6 @@ export interface HookCall {
   log(event: EventBody): void;
 }
 
-export const stripCommentsLazily: CommentStripper = (markdown) => loadDeferred().stripComments(markdown);
-
 /** Prints nothing and exits 0 whatever happens: output could enter the prompt, and a failure would interrupt the user. */
 export function runHook(handle: (call: HookCall) => void): void {
   try {
@@ -28,5 +24,8 @@ export function runHook(handle: (call: HookCall) => void): void {
     handle({ input, sessionId, where, project, log: (event) => appendEvent(where, sessionId, event) });
   } catch {
     // `memtoll doctor` reports a hook that logs nothing.
+  } finally {
+    // Sooner than an orderly shutdown, which waits for the compiler's threads.
+    process.exit(0);
   }
 }

@@ -1,9 +1,12 @@
 // Builds dist/: the command line, the library, and the small CommonJS bundles that `memtoll install` copies.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { execa } from 'execa';
 import manifest from '../package.json' with { type: 'json' };
+import { CODE_DIGEST_LENGTH, STATUS_LINE_CODE } from '../src/kit/bundles.js';
+import { digestOf } from '../src/platform/digest.js';
 
 const shared = {
   bundle: true,
@@ -41,7 +44,8 @@ const [kit, cli] = await Promise.all([
         in: `hooks/${name}.ts`,
         out: name,
       })),
-      { in: 'statusline/main.ts', out: 'statusline' },
+      { in: 'statusline/launcher.ts', out: 'statusline' },
+      { in: 'statusline/main.ts', out: 'statusline-code' },
       { in: 'src/kit/deferred.ts', out: 'deferred' },
       { in: 'src/kit/archiver.ts', out: 'archiver' },
     ],
@@ -66,6 +70,8 @@ const [kit, cli] = await Promise.all([
   }),
   execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true, stdout: 2, stderr: 2 }),
 ]);
+const codePath = join('dist/kit', STATUS_LINE_CODE);
+appendFileSync(codePath, `// ${digestOf(readFileSync(codePath)).slice(0, CODE_DIGEST_LENGTH)}`);
 chmodSync('dist/memtoll.js', 0o755);
 const schema = await execa(process.execPath, ['dist/memtoll.js', 'config', '--schema']);
 writeFileSync('dist/config.schema.json', `${schema.stdout}\n`);

@@ -1,12 +1,24 @@
 import { join } from 'node:path';
-import { ARCHIVER_BUNDLE, DEFERRED_BUNDLE, HOOK_BUNDLES, STATUS_LINE_BUNDLE } from '../src/kit/bundles.js';
+import {
+  ARCHIVER_BUNDLE,
+  DEFERRED_BUNDLE,
+  HOOK_BUNDLES,
+  STATUS_LINE_BUNDLE,
+  STATUS_LINE_CODE,
+} from '../src/kit/bundles.js';
 import { readText } from '../src/platform/files.js';
 import type { Locations } from '../src/platform/locations.js';
 import { writePrivate } from '../src/platform/private-files.js';
 import { MemtollError } from '../src/text/errors.js';
 import { KIT_FOLDER, type Runtime } from './commands.js';
 
-const BUNDLES = [DEFERRED_BUNDLE, ARCHIVER_BUNDLE, STATUS_LINE_BUNDLE, ...Object.values(HOOK_BUNDLES)];
+const BUNDLES = [
+  DEFERRED_BUNDLE,
+  ARCHIVER_BUNDLE,
+  STATUS_LINE_CODE,
+  STATUS_LINE_BUNDLE,
+  ...Object.values(HOOK_BUNDLES),
+];
 
 export const kitFolderOf = (where: Locations): string => join(where.state, KIT_FOLDER);
 

@@ -4,6 +4,7 @@ import { locate } from '../src/platform/locations.js';
 import { readStdin } from '../src/platform/stdin.js';
 import { statusLineFor } from './line.js';
 import { runPreviousLine } from './previous-line.js';
+import type { Status } from './status.js';
 
 function print(text: string): void {
   try {
@@ -13,15 +14,16 @@ function print(text: string): void {
   }
 }
 
-const { text, fields } = readStdin();
-const { line, status } = statusLineFor(fields, locate(), loadDeferred);
-const [flag, value] = process.argv.slice(2);
-if (flag && value) {
-  const command = flag.endsWith('-base64') ? Buffer.from(value, 'base64url').toString() : value;
-  runPreviousLine(command, text, status.config.previousStatusLineTimeoutMs)
-    .catch(() => '')
-    .then((theirs) => {
-      print(theirs.trim() === '' ? line : `${theirs.replace(/[\r\n]+$/, '')}\n${line}`);
-      process.exit(0);
-    });
-} else print(line);
+export function showStatusLine(onShown: (status: Status) => void): void {
+  const { text, fields } = readStdin();
+  const { line, status } = statusLineFor(fields, locate(), loadDeferred);
+  const finish = (theirs: string): void => {
+    print(theirs.trim() === '' ? line : `${theirs.replace(/[\r\n]+$/, '')}\n${line}`);
+    onShown(status);
+    process.exit(0);
+  };
+  const [flag, value] = process.argv.slice(2);
+  const command = flag?.endsWith('-base64') ? Buffer.from(value ?? '', 'base64url').toString() : value;
+  if (command) runPreviousLine(command, text, status.config.previousStatusLineTimeoutMs).then(finish, () => finish(''));
+  else finish('');
+}

@@ -1,4 +1,3 @@
-import picocolors from 'picocolors';
 import type { SegmentName } from '../src/config/config.js';
 import type { Environment } from '../src/platform/locations.js';
 import { cache } from './segments/cache.js';
@@ -16,6 +15,9 @@ const MARGIN_COLUMNS = 4;
 
 /** Counts every character past Latin, Greek and Cyrillic as wide. That can only overstate, and string-width is too slow to load. */
 const widthOf = (text: string): number => text.replace(/[\u1100-\uffff]/g, '..').length;
+
+/** Importing picocolors opens process.stdout, which costs a tenth of the whole run. */
+const yellow = (text: string): string => `\x1b[33m${text}\x1b[39m`;
 
 export function renderStatus(status: Status, env: Environment): string {
   const names = new Set<SegmentName>(
@@ -35,6 +37,6 @@ export function renderStatus(status: Status, env: Environment): string {
     if (isTooWide() && piece.name !== 'mem') pieces.splice(pieces.indexOf(piece), 1);
   }
   // The client captures the output, so it is never a terminal, yet it shows colours.
-  const colors = picocolors.createColors(!env.NO_COLOR && env.TERM !== 'dumb');
-  return pieces.map(({ text, isWarning }) => (isWarning ? colors.yellow(text) : text)).join(SEPARATOR);
+  const hasColor = !env.NO_COLOR && env.TERM !== 'dumb';
+  return pieces.map(({ text, isWarning }) => (isWarning && hasColor ? yellow(text) : text)).join(SEPARATOR);
 }

@@ -38,7 +38,7 @@ export type EventBody = StartEvent | LoadedEvent | ToolEvent | QuotaEvent | { ty
 export type Logged<Body> = Body & { format: number; at: number };
 export type HookEvent = Logged<EventBody>;
 
-function isFileFacts(value: unknown): boolean {
+export function isFileFacts(value: unknown): value is FileFacts {
   const { path, size, names } = fieldsOf(value);
   return (
     typeof path === 'string' &&

@@ -9,6 +9,9 @@ export const HOOK_BUNDLES = {
 } as const;
 
 export const STATUS_LINE_BUNDLE = 'statusline.cjs';
+/** What the status line's launcher runs. */
+export const STATUS_LINE_CODE = 'statusline-code.cjs';
+export const CODE_DIGEST_LENGTH = 16;
 export const DEFERRED_BUNDLE = 'deferred.cjs';
 export const ARCHIVER_BUNDLE = 'archiver.cjs';
 

@@ -9,7 +9,7 @@ import {
 } from '../memory/auto-memory.js';
 import { type ClientSettings, isSwitchedOn, readClientSettings } from '../memory/client-settings.js';
 import { filesOf, type LaunchSet } from '../memory/launch-set.js';
-import { cutIndex, factsOf, loadedText, MAX_MEMORY_BYTES, sizeAsLoaded } from '../memory/loaded-text.js';
+import { cutIndex, factsOf, loadedText, MAX_MEMORY_BYTES, readFacts, sizeAsLoaded } from '../memory/loaded-text.js';
 import { ancestorsOf, findRepository } from '../memory/repository.js';
 import { launchFiles, type MemoryFile, type MemoryTree } from '../memory/tree.js';
 import { readFields, readText, realPathOf, statOf } from '../platform/files.js';
@@ -120,7 +120,9 @@ export function launchOnDisk(where: Locations, project: string): LaunchSet | und
   const files = launchFiles(loadTree(where, project))
     .filter((file) => file.kind === 'instructions')
     .map((file) => factsOf(file.path, file, from));
-  const auto = readAutoMemory(where, project, readClientSettings(where, project), stripComments);
+  const auto = readAutoMemory(where, project, readClientSettings(where, project), (path) =>
+    readFacts(path, true, from, stripComments),
+  );
   // Without an index there is no telling whether that client had auto memory at all.
   const set: LaunchSet = { evidence: 'disk', files, ...auto, hasAutoMemory: auto.index !== undefined };
   return filesOf(set).length > 0 ? set : undefined;

@@ -42,7 +42,7 @@ export function blocksOf(raw: string): Block[] {
     for (let passed = start; passed < line; passed++) offset = source.indexOf('\n', offset) + 1;
     offset = source.includes('\n', offset) ? source.indexOf('\n', offset) : source.length;
   };
-  for (const token of new Lexer().lex(source)) {
+  for (const token of new Lexer().blockTokens(source)) {
     for (const part of token.type === 'list' ? token.items : [token]) place(part);
   }
   return blocks;

@@ -1,17 +1,10 @@
 import { isAbsolute, join } from 'node:path';
-import { entriesOf, readText } from '../platform/files.js';
+import { entriesOf } from '../platform/files.js';
 import { type Locations, transcriptsFolder } from '../platform/locations.js';
 import { stringOf } from '../text/json.js';
 import { type ClientSettings, isSwitchedOn, settingOf } from './client-settings.js';
 import type { LaunchSet } from './launch-set.js';
-import {
-  type CommentStripper,
-  cutIndex,
-  type FileFacts,
-  factsOf,
-  loadedText,
-  MAX_MEMORY_BYTES,
-} from './loaded-text.js';
+import type { FileFacts } from './loaded-text.js';
 import { findRepository } from './repository.js';
 
 export const INDEX_FILE = 'MEMORY.md';
@@ -60,13 +53,9 @@ export function readAutoMemory(
   where: Locations,
   project: string,
   settings: ClientSettings,
-  stripComments: CommentStripper,
+  readIndex: (path: string) => FileFacts | undefined,
 ): AutoMemory {
   if (!isAutoMemoryOn(where, settings)) return { hasAutoMemory: false, agentIndexes: [] };
-  const readIndex = (path: string): FileFacts | undefined => {
-    const text = loadedText(readText(path, MAX_MEMORY_BYTES) ?? '', stripComments);
-    return text === '' ? undefined : factsOf(path, cutIndex(text), { cwd: project, home: where.home });
-  };
   return {
     hasAutoMemory: true,
     index: readIndex(join(autoMemoryFolder(where, project, settings), INDEX_FILE)),

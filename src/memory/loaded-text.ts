@@ -1,3 +1,4 @@
+import { readText } from '../platform/files.js';
 import { hashText } from '../text/hash.js';
 import { estimateSize } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
@@ -71,3 +72,14 @@ export const factsOf = (path: string, loaded: CutIndex, from: { cwd: string; hom
   names: namedFiles(loaded.text, { ...from, path }),
   cutLines: loaded.cutLines,
 });
+
+/** Gives `undefined` for a file that would not load. */
+export function readFacts(
+  path: string,
+  isIndex: boolean,
+  from: { cwd: string; home: string },
+  stripComments: CommentStripper,
+): FileFacts | undefined {
+  const text = loadedText(readText(path, MAX_MEMORY_BYTES) ?? '', stripComments);
+  return text === '' ? undefined : factsOf(path, isIndex ? cutIndex(text) : { text }, from);
+}

@@ -30,7 +30,7 @@ export function writePrivate(path: string, content: string | Uint8Array): void {
 /** For what can be computed again: a full or read-only disk only costs time. */
 export function writeCache(path: string, value: object | string): boolean {
   try {
-    writePrivate(path, typeof value === 'string' ? value : JSON.stringify(value));
+    writePrivate(path, typeof value === 'string' || value instanceof Uint8Array ? value : JSON.stringify(value));
     return true;
   } catch {
     return false;

@@ -10,6 +10,8 @@ import { skimRow } from './skim-row.js';
 export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** Just small enough for its string to be collected young. */
 const CHUNK_BYTES = 120 * 1024;
+/** A tail shorter than this is parsed sooner than the skimmer's patterns compile. */
+const WORTH_SKIMMING_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
 export interface RowReader extends Needs {
@@ -28,10 +30,10 @@ export interface ReadOutcome {
 // A stack, because a reader may start a second read of the same file.
 const spareChunks: Buffer[] = [];
 
-function readLine(line: Line, reader: RowReader): Row | 'blank' | undefined {
+function readLine(line: Line, reader: RowReader, skims: boolean): Row | 'blank' | undefined {
   try {
     return (
-      skimRow(line, reader) ??
+      (skims ? skimRow(line, reader) : undefined) ??
       parseRow(decode(line, line.latin1)) ??
       (decode(line, line.latin1).trim() === '' ? 'blank' : undefined)
     );
@@ -55,7 +57,7 @@ export function readRows(path: string, from: number, to: number, reader: RowRead
   const outcome: ReadOutcome = { offset: from, skippedLines: 0, wasStopped: false };
   const take = (line: Line | undefined, length: number): boolean => {
     const isEnded = outcome.offset + length < to;
-    const row = line && readLine(line, reader);
+    const row = line && readLine(line, reader, from === 0 || to - from >= WORTH_SKIMMING_BYTES);
     if (!isEnded && line && typeof row !== 'object') return false;
     if (row === undefined) outcome.skippedLines++;
     else if (row !== 'blank') reader.onRow(row, outcome.offset);

@@ -1,6 +1,6 @@
 // Usage: npm run bench -- [live] [history] [replay] [scan] [--large]
 
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
@@ -33,6 +33,10 @@ const suites = {
     const hooks = {
       'SessionStart hook': hook('session-start', { source: 'startup' }),
       'InstructionsLoaded hook': hook('instructions-loaded', { file_path }),
+      'The same, file just edited': {
+        ...hook('instructions-loaded', { file_path }),
+        before: () => appendFileSync(file_path, '.'),
+      },
       'PostToolUse hook': hook('post-tool-use', {
         tool_name: 'Read',
         tool_input: { file_path: join(place.memory, 'a.md') },
@@ -52,10 +56,11 @@ const suites = {
       firstRuns++;
     const peer = join(cachedPackage('ccstatusline', '2.2.30'), 'ccstatusline/dist/ccstatusline.js');
     const cases = {
-      'node -e 0': { command: [node, '-e', '0'] },
-      ...hooks,
+      // SessionEnd leaves an archiver running, which would slow whatever came next.
+      'node -e 0': { command: [node, '-e', '0'], before: () => execaSync('sleep', ['0.6']) },
       'Status line, one more turn': { ...line, before: session.append },
       ccstatusline: { command: [node, peer], input: session.input, rounds: 7 },
+      ...hooks,
     };
     const results = measure(place, cases, 41);
     const checkpointBytes = sum(
@@ -117,7 +122,6 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(suites)) {
   try {
     suites[name](place);
   } finally {
-    if (!process.env.KEEP_BENCH_INPUT) place.remove();
-    else console.log(`Input kept in ${place.root}`);
+    place.remove();
   }
 }

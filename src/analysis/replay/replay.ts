@@ -63,6 +63,13 @@ function hitRateOf(outcomes: readonly boolean[]): HitRate {
   };
 }
 
+/** Several times quicker than `flat`, over millions of words. */
+function concatenated(lists: readonly (readonly string[])[]): string[] {
+  const words: string[] = [];
+  for (const list of lists) for (const word of list) words.push(word);
+  return words;
+}
+
 const wordsInPassage = ({ title, lines }: Passage): string[] => [
   ...wordsOf(title),
   ...lines.flatMap((line) => line.words),
@@ -77,7 +84,7 @@ function createReader(
   const asked = new Set(pairs.flatMap(({ question }) => wordsOf(question)));
   const route = createRanker(
     notes,
-    (note) => [...wordsOf(baseName(note.path)), ...passagesOf(note).flatMap(wordsInPassage)],
+    (note) => concatenated([wordsOf(baseName(note.path)), ...passagesOf(note).map(wordsInPassage)]),
     asked,
   );
   const best = createRanker(

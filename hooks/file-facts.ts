@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { isFileFacts } from '../src/events/event.js';
+import { loadDeferred } from '../src/kit/bundles.js';
+import type { FileFacts } from '../src/memory/loaded-text.js';
+import { readFacts } from '../src/memory/loaded-text.js';
+import { readFields, statOf } from '../src/platform/files.js';
+import { cacheFolder } from '../src/platform/locations.js';
+import { writeCache } from '../src/platform/private-files.js';
+import { hashText } from '../src/text/hash.js';
+import type { HookCall } from './run-hook.js';
+
+const CACHE_FORMAT = 1;
+
+/** Sizing a file is most of a hook's work, and memory files seldom change, so the last result is kept. */
+export function factsOnDisk({ where, project }: HookCall, path: string, isIndex: boolean): FileFacts | undefined {
+  const stats = statOf(path);
+  if (!stats) return undefined;
+  const stamp = [CACHE_FORMAT, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+  const cachePath = join(cacheFolder(where), `file-${hashText(`${project}\n${path}\n${isIndex}`)}.json`);
+  const cached = readFields(cachePath);
+  if (cached.stamp === stamp && isFileFacts(cached.facts)) return cached.facts;
+
+  const facts = readFacts(path, isIndex, { cwd: project, home: where.home }, (markdown) =>
+    loadDeferred().stripComments(markdown),
+  );
+  writeCache(cachePath, { stamp, facts });
+  return facts;
+}
