@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isFileFacts } from '../src/events/event.js';
 import { loadDeferred } from '../src/kit/bundles.js';
 import type { FileFacts } from '../src/memory/loaded-text.js';
-import { readFacts } from '../src/memory/loaded-text.js';
+import { readFacts } from '../src/memory/read-facts.js';
 import { readFields, statOf } from '../src/platform/files.js';
 import { cacheFolder } from '../src/platform/locations.js';
 import { writeCache } from '../src/platform/private-files.js';

@@ -25,10 +25,12 @@ export interface Filter {
   captureFolders?: readonly string[];
 }
 
-/** A request belongs to the session that was not started as a fork, else to the older file. */
+/** A request belongs to the session that was not started as a fork, else to the older file, else to the one that ended first. */
 function findCopies(records: readonly SessionRecord[]): Set<Request> {
+  const endOf = ({ threads }: SessionRecord): number => threads[0]?.requests.at(-1)?.at ?? 0;
   const ranked = records.toSorted(
-    (a, b) => Number(a.isFork) - Number(b.isFork) || a.createdAt - b.createdAt || (a.id < b.id ? -1 : 1),
+    (a, b) =>
+      Number(a.isFork) - Number(b.isFork) || a.createdAt - b.createdAt || endOf(a) - endOf(b) || (a.id < b.id ? -1 : 1),
   );
   const originals = new Map<string, Request>();
   const copies = new Set<Request>();

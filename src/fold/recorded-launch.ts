@@ -1,7 +1,8 @@
 // Launch memory and the system prompt, on clients that write them into the transcript.
+
 import { dropLoads, lastRequestIndex } from '../ledger/ledger.js';
 import type { ResidentLoad } from '../ledger/model.js';
-import { INDEX_FILE } from '../memory/auto-memory.js';
+import { INDEX_FILE } from '../memory/kinds.js';
 import { AUTO_MEMORY_NAME, WRAPPER_NAME, wrapperSize } from '../memory/launch-set.js';
 import { cutLinesIn } from '../memory/loaded-text.js';
 import { folderOf, resolvePath } from '../text/paths.js';

@@ -1,6 +1,5 @@
 import { execa } from 'execa';
 import * as z from 'zod/mini';
-import type { MemoryFile } from '../memory/tree.js';
 import { errorCode } from '../text/errors.js';
 import { parseJson } from '../text/json.js';
 
@@ -11,7 +10,7 @@ const FLAGS = [
   ...'-p --verbose --input-format stream-json --output-format stream-json --no-session-persistence --strict-mcp-config'.split(
     ' ',
   ),
-  ...['--settings', '{"disableAllHooks":true}'],
+  ...['--settings', '{"disableAllHooks":true}', '--debug-to-stderr'],
 ];
 
 const answerSchema = z.object({
@@ -23,20 +22,11 @@ const answerSchema = z.object({
 
 export type ExactCounts = { tokensByPath: Map<string, number> } | { problem: string };
 
-/** Without the API the client answers with characters ÷ 4, or nothing, and does not say so. */
-function isGuessed(tokensByPath: ReadonlyMap<string, number>, files: readonly MemoryFile[]): boolean {
-  const counted = files.filter((file) => file.kind !== 'index' && tokensByPath.has(file.path));
-  const isQuarter = (file: MemoryFile): boolean =>
-    Math.abs((tokensByPath.get(file.path) ?? 0) - file.text.length / 4) <= 1.5;
-  return (counted.length > 0 && counted.every(isQuarter)) || [...tokensByPath.values()].includes(0);
-}
+/** Without the API the client answers with its own estimate, or with 0, and says so only in its debug log. */
+const COUNT_FAILED = /countTokens API call failed|estimating locally/;
 
 /** Asks the user's own Claude Code, which calls the token-count endpoint and no model. */
-export async function askClient(
-  project: string,
-  files: readonly MemoryFile[],
-  model: string | undefined,
-): Promise<ExactCounts> {
+export async function askClient(project: string, model: string | undefined): Promise<ExactCounts> {
   const client = execa('claude', [...FLAGS, ...(model ? ['--model', model] : [])], {
     cwd: project,
     reject: false,
@@ -48,19 +38,20 @@ export async function askClient(
   for await (const line of client.iterable()) {
     if (!line.includes('control_response')) continue;
     answer = answerSchema.safeParse(parseJson(line)).data;
-    client.kill();
+    client.stdin.end();
   }
   const result = await client;
   if (errorCode(result) === 'ENOENT')
     return { problem: '"claude" is not on the PATH. Install Claude Code, or add it to the PATH' };
   if (!answer) {
+    const complaint = result.stderr.split('\n').find((line) => /^\D/.test(line));
     const cause = result.timedOut
       ? 'did not answer within a minute'
-      : `gave no counts${result.stderr ? ` (${result.stderr.trim().split('\n')[0]})` : ''}`;
+      : `gave no counts${complaint ? ` (${complaint})` : ''}`;
     return { problem: `claude ${cause}. Check that it is current, logged in and online` };
   }
   const tokensByPath = new Map(answer.response.response.memoryFiles.map(({ path, tokens }) => [path, tokens]));
-  return isGuessed(tokensByPath, files)
+  return COUNT_FAILED.test(result.stderr) || [...tokensByPath.values()].includes(0)
     ? { problem: 'claude could not reach the token-count API and only guessed. Check that it is logged in and online' }
     : { tokensByPath };
 }

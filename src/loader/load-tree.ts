@@ -1,15 +1,11 @@
 import { dirname, join } from 'node:path';
 import { stripComments } from '../markdown/comments.js';
-import {
-  agentIndexPaths,
-  autoMemoryFolder,
-  INDEX_FILE,
-  isAutoMemoryOn,
-  readAutoMemory,
-} from '../memory/auto-memory.js';
+import { agentIndexPaths, autoMemoryFolder, isAutoMemoryOn, readAutoMemory } from '../memory/auto-memory.js';
 import { type ClientSettings, isSwitchedOn, readClientSettings } from '../memory/client-settings.js';
+import { INDEX_FILE } from '../memory/kinds.js';
 import { filesOf, type LaunchSet } from '../memory/launch-set.js';
-import { cutIndex, factsOf, loadedText, MAX_MEMORY_BYTES, readFacts, sizeAsLoaded } from '../memory/loaded-text.js';
+import { cutIndex, factsOf, loadedText, MAX_MEMORY_BYTES, sizeAsLoaded } from '../memory/loaded-text.js';
+import { readFacts } from '../memory/read-facts.js';
 import { ancestorsOf, findRepository } from '../memory/repository.js';
 import { launchFiles, type MemoryFile, type MemoryTree } from '../memory/tree.js';
 import { readFields, readText, realPathOf, statOf } from '../platform/files.js';

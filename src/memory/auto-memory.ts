@@ -3,11 +3,11 @@ import { entriesOf } from '../platform/files.js';
 import { type Locations, transcriptsFolder } from '../platform/locations.js';
 import { stringOf } from '../text/json.js';
 import { type ClientSettings, isSwitchedOn, settingOf } from './client-settings.js';
+import { INDEX_FILE } from './kinds.js';
 import type { LaunchSet } from './launch-set.js';
 import type { FileFacts } from './loaded-text.js';
 import { findRepository } from './repository.js';
 
-export const INDEX_FILE = 'MEMORY.md';
 const MAX_FOLDER_NAME = 200;
 
 /** The name of a project's folder under `projects`. */

@@ -7,6 +7,8 @@ export interface SourceRules {
   memoryServers: string[];
 }
 
+export const INDEX_FILE = 'MEMORY.md';
+
 // Folders under `projects` are named after an absolute path, which tells them from a user's own ~/projects/x/memory.
 const MEMORY_FOLDER =
   /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/i;

@@ -1,4 +1,3 @@
-import { readText } from '../platform/files.js';
 import { hashText } from '../text/hash.js';
 import { estimateSize } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
@@ -31,15 +30,18 @@ export interface CutIndex {
   cutLines?: number;
 }
 
-export function cutIndex(loaded: string): CutIndex {
-  const whole = loaded.replaceAll('\r\n', '\n');
+export function cutIndex(whole: string): CutIndex {
   const lines = whole.split('\n');
   let text = lines.slice(0, INDEX_LINE_LIMIT).join('\n');
   if (text.length > INDEX_CHARACTER_LIMIT) {
     const lineEnd = text.lastIndexOf('\n', INDEX_CHARACTER_LIMIT);
     text = text.slice(0, lineEnd > 0 ? lineEnd : INDEX_CHARACTER_LIMIT);
   }
-  return text === whole ? { text } : { text, cutLines: Math.max(1, lines.length - text.split('\n').length) };
+  // A carriage return counts toward the limit, but is not sent.
+  const sent = text.replace(/\r(?=\n|$)/g, '');
+  return text === whole
+    ? { text: sent }
+    : { text: sent, cutLines: Math.max(1, lines.length - text.split('\n').length) };
 }
 
 /** Reads the warning that the client appends to an index that it cut. */
@@ -72,14 +74,3 @@ export const factsOf = (path: string, loaded: CutIndex, from: { cwd: string; hom
   names: namedFiles(loaded.text, { ...from, path }),
   cutLines: loaded.cutLines,
 });
-
-/** Gives `undefined` for a file that would not load. */
-export function readFacts(
-  path: string,
-  isIndex: boolean,
-  from: { cwd: string; home: string },
-  stripComments: CommentStripper,
-): FileFacts | undefined {
-  const text = loadedText(readText(path, MAX_MEMORY_BYTES) ?? '', stripComments);
-  return text === '' ? undefined : factsOf(path, isIndex ? cutIndex(text) : { text }, from);
-}

@@ -3,8 +3,7 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { realDisk } from '../loader/disk.js';
 import { loadTree } from '../loader/load-tree.js';
-import { INDEX_FILE } from '../memory/auto-memory.js';
-import { isInMemoryFolder, isInstructionsFile } from '../memory/kinds.js';
+import { INDEX_FILE, isInMemoryFolder, isInstructionsFile } from '../memory/kinds.js';
 import type { MemoryFile, Scope, Timing } from '../memory/tree.js';
 import { ownerFolderOf } from '../memory/tree.js';
 import { realPathOf } from '../platform/files.js';

@@ -3,7 +3,7 @@
 import { linesOf } from '../../markdown/blocks.js';
 import { linkedPathsIn } from '../../markdown/links.js';
 import { proseLinesOf } from '../../markdown/outline.js';
-import { INDEX_FILE } from '../../memory/auto-memory.js';
+import { INDEX_FILE } from '../../memory/kinds.js';
 import { INDEX_CHARACTER_LIMIT, INDEX_LINE_LIMIT } from '../../memory/loaded-text.js';
 import { formatCount, plural } from '../../text/numbers.js';
 import { baseName, folderOf, isInside, resolvePath } from '../../text/paths.js';

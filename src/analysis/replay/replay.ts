@@ -70,10 +70,8 @@ function concatenated(lists: readonly (readonly string[])[]): string[] {
   return words;
 }
 
-const wordsInPassage = ({ title, lines }: Passage): string[] => [
-  ...wordsOf(title),
-  ...lines.flatMap((line) => line.words),
-];
+const wordsInPassage = ({ title, lines }: Passage): string[] =>
+  concatenated([wordsOf(title), ...lines.map((line) => line.words)]);
 const shows = ({ passages }: View, { line }: Pair): boolean =>
   passages.some(({ lines }) => lines.some(({ text }) => text === line.text));
 

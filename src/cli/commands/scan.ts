@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { scanOf } from '../../analysis/scan.js';
 import { scanTree } from '../../loader/scan-tree.js';
-import { launchFiles } from '../../memory/tree.js';
 import { scanDocument } from '../../views/scan.js';
 import { latestModel, recentWorkspace } from '../history.js';
 import { modelWarnings } from '../model-warnings.js';
@@ -18,7 +17,7 @@ export async function run(cli: Cli, options: ScanOptions, folder: string = '.'):
   const { sessions } = recentWorkspace(cli, tree.project);
   const model = options.model ?? latestModel(sessions);
   const answer = options.exact
-    ? await (await import('../../loader/exact-counts.js')).askClient(tree.project, launchFiles(tree), options.model)
+    ? await (await import('../../loader/exact-counts.js')).askClient(tree.project, options.model)
     : undefined;
   const exact = answer && 'tokensByPath' in answer ? answer.tokensByPath : undefined;
   const warnings = [
