@@ -1,0 +1,89 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import stringWidth from 'string-width';
+import { expect, it } from 'vitest';
+import { ROOT } from '../support/home.js';
+import { filesUnder, RULES, testHome } from '../support/sessions.js';
+
+const COMMANDS =
+  'summary session install uninstall doctor scan check audit split undo compare estimate replay count statusline config'.split(
+    ' ',
+  );
+
+it('has help with an example, and a section in the manual, for every command', async () => {
+  const place = testHome();
+  const listed = (await place.memtoll(['--help'])).stdout.match(/(?<=^ {2})[a-z]+(?= )/gm);
+  expect(listed.filter((name) => !['help', 'memtoll'].includes(name))).toEqual(COMMANDS);
+  const manual = readFileSync(join(ROOT, 'docs/commands.md'), 'utf8');
+  for (const name of COMMANDS) {
+    const { stdout } = await place.memtoll([name, '--help']);
+    expect(stdout).toContain(`Example:\n  memtoll ${name}`);
+    expect(manual).toContain(`memtoll ${name}`);
+  }
+});
+
+it.each([
+  [['sumary'], 'Did you mean summary?'],
+  [['--sinse', '7d'], 'Did you mean --since?'],
+  [['session', 'zz'], 'No session with requests starts with "zz"'],
+  [['scan', 'nowhere'], 'is not a folder'],
+  [['undo'], 'no split to undo'],
+  [['split', '1'], 'memtoll audit'],
+])('answers %j with the cause', async (args, cause) => {
+  expect(await testHome().memtoll(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(cause) });
+});
+
+it('shows a labelled sample to a person with no history, and never to a script', async () => {
+  const place = testHome();
+  expect((await place.memtoll([])).stdout).toMatch(/No Claude Code history.*SAMPLE.*Memory was ~\d+%/s);
+  expect(await place.json([])).toMatchObject({ schema: 1, sessions: [] });
+  place.save(place.started());
+  expect((await place.memtoll([])).stdout).toContain('--all');
+});
+
+it('names a wrong config key, and reads a config with a BOM', async () => {
+  const place = testHome();
+  place.write('.memtoll.json', '\uFEFF{\r\n"check":{"budget":1}}');
+  expect(await place.memtoll(['check'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('unknown key "check.budget"'),
+  });
+  expect(JSON.parse((await place.memtoll(['config', '--schema'])).stdout).properties.budgetTokens.type).toBe('integer');
+});
+
+it('fits 80 columns with wide characters, and keeps titles and paths as text in every format', async () => {
+  const place = testHome();
+  const cwd = join(place.root, `プロジェクト${'長'.repeat(40)}🙂`);
+  const session = place
+    .writer('one', { cwd })
+    .title('=cmd|\x1b[2J<b>[x](y)\n日本語'.repeat(5))
+    .launch([{ path: `${cwd}/\x1b]0;x\x07.md`, text: RULES }])
+    .prompt('Go.');
+  session.reply();
+  place.save(session);
+  const output = async (...args) => (await place.memtoll(args)).stdout;
+  for (const text of await Promise.all([
+    output('--all'),
+    output('session'),
+    ...['source', 'project', 'day'].map((by) => output('--all', '--by', by, '--costs')),
+  ])) {
+    expect(text).not.toContain('\x1b');
+    expect(Math.max(...text.split('\n').map((row) => stringWidth(row)))).toBeLessThanOrEqual(80);
+  }
+  expect(await output('--all', '--format', 'csv')).toContain(",'=cmd|");
+  expect(await output('--all', '--format', 'markdown')).toContain('\\=cmd\\|\uFFFD\\[2J&lt;b&gt;\\[x\\](y)');
+  for (const format of ['table', 'json', 'csv', 'html'])
+    expect(await output('--all', '--redact', '--format', format)).not.toMatch(/長|cmd/);
+});
+
+it('ends quietly on a closed pipe and on Ctrl-C', async () => {
+  const place = testHome();
+  const piped = place.memtoll(['--demo', '--all', '--json']);
+  piped.stdout.destroy();
+  expect(await piped).toMatchObject({ exitCode: 0, stderr: '' });
+  const asking = place.memtoll(['install'], { input: undefined, stdin: 'pipe' });
+  await once(asking.stderr, 'data');
+  asking.kill('SIGINT');
+  expect([(await asking).stderr, filesUnder(place.root)]).toEqual(['Install? [y/N] ', []]);
+});

@@ -1,0 +1,80 @@
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { sum } from '../../src/analysis/statistics.js';
+import { readSession, summarizeSessions } from '../../src/library.js';
+import { linesOf } from '../../src/markdown/blocks.js';
+import { locate } from '../../src/platform/locations.js';
+import { readStatus } from '../../statusline/read-status.js';
+import { conversations, transcriptOf } from '../support/random-session.js';
+import { testHome } from '../support/sessions.js';
+
+function harness() {
+  const place = testHome();
+  const path = place.write(join(place.transcripts, 'one.jsonl'), '');
+  const where = locate(place.env);
+  return {
+    path,
+    restart(bytes) {
+      rmSync(place.state, { recursive: true, force: true });
+      writeFileSync(path, bytes);
+    },
+    status: () => readStatus(place.statusInput(), where, () => ({ launchOnDisk: () => undefined })),
+    totals: () => summarizeSessions([readSession(path, place.env)]).totals,
+  };
+}
+
+it('gives the same status for any split of the bytes as for one pass', () => {
+  const { path, restart, status } = harness();
+  fc.assert(
+    fc.property(conversations, fc.array(fc.nat(1000), { maxLength: 12, size: 'max' }), (steps, cuts) => {
+      const bytes = Buffer.from(transcriptOf(steps));
+      restart(bytes);
+      const whole = status();
+      restart('');
+      let from = 0;
+      for (const to of [...cuts.sort((a, b) => a - b), 1000].map((cut) => Math.floor((cut / 1000) * bytes.length))) {
+        appendFileSync(path, bytes.subarray(from, to));
+        status();
+        from = to;
+      }
+      expect(status()).toEqual({ ...whole, costShare: expect.closeTo(whole.costShare, 9) });
+    }),
+    { numRuns: 60 },
+  );
+});
+
+it('is not changed by repeated rows', () => {
+  const { restart, totals } = harness();
+  fc.assert(
+    fc.property(conversations, fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 1 }), (steps, repeats) => {
+      const rows = linesOf(transcriptOf(steps));
+      restart(rows.join(''));
+      const clean = totals();
+      for (const [which, later] of repeats)
+        rows.splice((which % rows.length) + 1 + (later % 20), 0, rows[which % rows.length]);
+      restart(rows.join(''));
+      expect(totals()).toEqual(clean);
+    }),
+    { numRuns: 60 },
+  );
+});
+
+it('never carries more than the requests could hold, and the status line agrees with the summary', () => {
+  const { restart, status, totals } = harness();
+  fc.assert(
+    fc.property(conversations, (steps) => {
+      restart(transcriptOf(steps));
+      const { memory, usage, requests, cacheHitRate } = totals();
+      expect(memory.carriedTokens).toBeLessThanOrEqual(usage.cacheRead + usage.cacheWrite + usage.uncached);
+      expect(sum(Object.values(memory.sources.find(({ kind }) => kind === 'instructions').copies))).toBe(requests);
+      expect(status()).toMatchObject({
+        cacheHitRate,
+        carriedTokens: memory.carriedTokens,
+        costShare: expect.closeTo(memory.costShare, 9),
+      });
+    }),
+    { numRuns: 60 },
+  );
+});

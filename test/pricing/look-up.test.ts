@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { createPriceList, tariffOf } from '../../src/pricing/look-up.js';
+
+const rateOf = (model, modes = {}, settings = undefined) =>
+  createPriceList(settings)(tariffOf(model, { isFast: false, isUsOnly: false, promptTokens: 0, ...modes }));
+
+it.each([
+  ['claude-opus-4-8', 5, 0.5],
+  ['claude-opus-4-1-20250805', 15, 1.5],
+  ['claude-opus-5-6[1m]', 4, 0.2],
+  ['claude-sonnet-4-5@20250929', 3, 0.3],
+  ['global.anthropic.claude-sonnet-4-5-20250929-v1:0', 3, 0.3],
+  ['eu.anthropic.claude-haiku-4-5-20251001-v1:0', 1.1, 0.11],
+  ['claude-3-5-haiku-20241022', 0.8, 0.08],
+])('prices %s at $%d, and reads at $%d', (model, input, cacheRead) => {
+  const close = (value) => expect.closeTo(value, 9);
+  expect(rateOf(model)).toEqual({
+    input: close(input),
+    cacheRead: close(cacheRead),
+    cacheWrite5m: close(input * 1.25),
+    cacheWrite1h: close(input * 2),
+    output: close(input * 5),
+  });
+});
+
+it('never prices a model by part of its id', () => {
+  expect(['claude-opus-4-9', 'claude-opus-5-61', 'constructor'].map((model) => rateOf(model))).toEqual([
+    null,
+    null,
+    null,
+  ]);
+});
+
+it("applies fast mode, long prompts and the user's prices", () => {
+  expect(rateOf('claude-opus-5', { isFast: true }).input).toBe(10);
+  expect(rateOf('claude-haiku-5-5', { promptTokens: 100_001 }).input).toBe(0.5);
+  expect(
+    rateOf('claude-new-9', {}, { prices: { 'claude-new-9': { input: 10, output: 20 } }, priceMultiplier: 0.5 }),
+  ).toMatchObject({ input: 5, cacheRead: 0.5, output: 10 });
+});
