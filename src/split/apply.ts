@@ -8,10 +8,10 @@ import { statOf } from '../platform/files.js';
 import type { Locations } from '../platform/locations.js';
 import { createFile, removeIfEmpty, replaceFile } from '../platform/user-files.js';
 import { MemtollError } from '../text/errors.js';
+import type { FileSplit } from './file-split.js';
+import { savedAtLaunch } from './file-split.js';
 import type { JournalEntry } from './journal.js';
 import { originalPath, removeEntry, writeEntry } from './journal.js';
-import type { FileSplit } from './plan.js';
-import { savedAtLaunch } from './plan.js';
 
 function bytesAt(path: string): Buffer | undefined {
   return statOf(path)?.isFile() ? readFileSync(path) : undefined;

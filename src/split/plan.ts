@@ -1,5 +1,4 @@
 import { dirname, resolve } from 'node:path';
-import { sum } from '../analysis/statistics.js';
 import { scopeOf } from '../loader/rule-scope.js';
 import type { LineRange } from '../markdown/blocks.js';
 import { textIn } from '../markdown/blocks.js';
@@ -16,6 +15,7 @@ import { tokensIn } from '../tokens/size.js';
 import type { Source } from './destination.js';
 import { checkDestination, freeDestination, linkBetween, locateSource, spellingOf } from './destination.js';
 import { divide, importsOf, movesText } from './divide.js';
+import type { FileSplit } from './file-split.js';
 import { plainTitle, pointerTo, rungFor } from './pointer.js';
 import type { Move, RewriteOptions } from './rewrite.js';
 import { rewrite } from './rewrite.js';
@@ -33,18 +33,6 @@ export interface SplitChoices {
   to?: string;
   globs?: string[];
   when?: string;
-}
-
-export interface FileSplit {
-  source: Source;
-  before: Buffer;
-  after: Buffer;
-  created: { path: string; bytes: Buffer }[];
-  /** Each time the file loads, pointers included. */
-  savedTokens: number;
-  keptRules: number;
-  /** The lines of an index that still never load. */
-  cutLines?: number;
 }
 
 function asLoaded(raw: string, source: Source): CutIndex {
@@ -144,6 +132,3 @@ export function planSplit(
     cutLines: after.cutLines,
   };
 }
-
-export const savedAtLaunch = (splits: readonly FileSplit[]): number =>
-  sum(splits.map(({ source, savedTokens }) => (source.loads === 'launch' ? savedTokens : 0)));

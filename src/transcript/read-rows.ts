@@ -58,7 +58,9 @@ export function readRows(path: string, from: number, to: number, reader: RowRead
   const take = (line: Line | undefined, length: number): boolean => {
     const isEnded = outcome.offset + length < to;
     const row = line && readLine(line, reader, from === 0 || to - from >= WORTH_SKIMMING_BYTES);
-    if (!isEnded && line && typeof row !== 'object') return false;
+    // What ends in a carriage return, or is a list, will not become a row by being finished.
+    const mayBeUnfinished = !isEnded && line && !line.latin1.endsWith('\r') && !line.latin1.startsWith('[');
+    if (mayBeUnfinished && typeof row !== 'object') return false;
     if (row === undefined) outcome.skippedLines++;
     else if (row !== 'blank') reader.onRow(row, outcome.offset);
     outcome.offset += isEnded ? length + 1 : length;

@@ -3,6 +3,10 @@ import { addUsage, noUsage, promptTokens, type Usage } from '../pricing/usage.js
 import { amountOf, type Fields, fieldsOf, listOf, stringOf } from '../text/json.js';
 import type { Entry, Reply } from './row.js';
 
+/** A transcript that went through another tool may hold its numbers as text. */
+const countOf = (value: unknown): number | undefined =>
+  amountOf(typeof value === 'string' && value !== '' ? Number(value) : value);
+
 export const usageFrom = (
   uncached: number,
   cacheRead: number,
@@ -19,14 +23,14 @@ export const usageFrom = (
 
 function usageOf(raw: Fields): Usage {
   const split = fieldsOf(raw.cache_creation);
-  const hour = amountOf(split.ephemeral_1h_input_tokens) ?? 0;
-  const written = amountOf(raw.cache_creation_input_tokens) ?? hour + (amountOf(split.ephemeral_5m_input_tokens) ?? 0);
+  const hour = countOf(split.ephemeral_1h_input_tokens) ?? 0;
+  const written = countOf(raw.cache_creation_input_tokens) ?? hour + (countOf(split.ephemeral_5m_input_tokens) ?? 0);
   return usageFrom(
-    amountOf(raw.input_tokens) ?? 0,
-    amountOf(raw.cache_read_input_tokens) ?? 0,
+    countOf(raw.input_tokens) ?? 0,
+    countOf(raw.cache_read_input_tokens) ?? 0,
     written,
     hour,
-    amountOf(raw.output_tokens) ?? 0,
+    countOf(raw.output_tokens) ?? 0,
   );
 }
 

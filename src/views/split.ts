@@ -1,6 +1,6 @@
 import { sum } from '../analysis/statistics.js';
-import type { FileSplit } from '../split/plan.js';
-import { savedAtLaunch } from '../split/plan.js';
+import type { FileSplit } from '../split/file-split.js';
+import { savedAtLaunch } from '../split/file-split.js';
 import { decodeText } from '../text/encoding.js';
 import { formatEstimate, plural } from '../text/numbers.js';
 import { baseName } from '../text/paths.js';

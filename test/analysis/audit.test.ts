@@ -26,7 +26,7 @@ it('finds nothing in sound memory, keeps its hard rules, and says what it cannot
   place.write('package.json', '{"scripts":{"test:unit":"x"}}');
   place.write(
     'CLAUDE.md',
-    'Never push to main.\n\nSee `src/a.ts`, `a.ts`, and/or Next.js/Node.js, https://x.test/a/b.md, `src/<name>.ts`, `src/**/*.ts`, `path/to/file.ts`, `dist/x.js`.\n\nRun `npm run test:unit`. Ask @ann about @types/node.\n\nCreate `src/new.ts` first.\n',
+    'Never push to main.\n\nSee `src/a.ts`, `a.ts`, and/or Next.js/Node.js, https://x.test/a/b.md, `src/<name>.ts`, `src/**/*.ts`, `path/to/file.ts`, `dist/x.js`, `other-repo/src/b.rs`, `config/app.local.json`.\n\nRun `npm run test:unit`. Ask @ann about @types/node.\n\nCreate `src/new.ts` first.\n',
   );
   const { exitCode, stdout } = await place.memtoll(['audit']);
   expect([exitCode, stdout]).toEqual([

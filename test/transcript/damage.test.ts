@@ -43,6 +43,7 @@ it.each([
         '"cache_creation":null',
       ),
   ],
+  ['numbers as text', () => CLEAN.replaceAll(/(?<=_tokens":)\d+/g, '"$&"')],
   ['a half-written last line', () => CLEAN + LINES.at(-1).slice(0, 400)],
   ['a 30 MB line', () => withLine(`${JSON.stringify({ type: 'progress', data: 'x'.repeat(30e6) })}\n`)],
 ])('gives the clean result with %s', async (_, content) => {
@@ -58,6 +59,11 @@ it.each([
     totals: (await resultOf(CLEAN)).totals,
     skipped: expect.stringContaining('Skipped 1 damaged or oversized line'),
   });
+});
+
+it('warns of a file that is not in lines at all', async () => {
+  for (const content of [CLEAN.replaceAll('\n', '\r'), `[${LINES.map((line) => line.trim()).join()}]`])
+    expect((await resultOf(content)).skipped).toContain('Skipped 1');
 });
 
 it('stops at the last whole line', () => {

@@ -20,6 +20,8 @@ const SOURCE_FILE =
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|xxx+|yyyy|example|sample|my|your|some|name|path\/to)(?=[/_.-]|$)|\.\.\.|^[\w-]+\.(?:com|org|io|dev|net|ai|app)\/|^(?:[A-Z]\w+\.js\/)+/i;
 const GENERATED = /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|\.git|\.next|\.venv|vendor)\//;
+const PERSONAL = /\.local\.|\.claude\/settings/;
+const USUAL_FOLDERS = /^(?:src|lib|apps?|packages|docs?|tests?|scripts|config)$/;
 /** Such a line may name a file on purpose that is not there. */
 const HYPOTHETICAL =
   /\b(?:e\.g|example|such as|creates?d?|generate[sd]?|(?:writes?|saves?|outputs?) to|if (?:it exists|present)|optional|removed|deleted|renamed|formerly|no longer|instead of|never|do not|don't)\b/i;
@@ -89,11 +91,21 @@ function missingPaths(mentions: readonly Mention[], facts: ProjectFacts): Findin
     (path) => SOURCE_FILE.test(path) && !isProseFile(path) && !/[\\/]\.(?:claude[\\/]|memtoll\.json)/.test(path),
   );
 
+  // Memory also cites other projects' files, under folders that this one never had.
+  const isOfThisProject = (spelling: string): boolean => {
+    const folder = /^(?:\.+\/)*([^/]+)\/./.exec(spelling)?.[1];
+    return (
+      folder !== undefined &&
+      !PERSONAL.test(spelling) &&
+      (USUAL_FOLDERS.test(folder) || listing.includes(`/${folder}/`))
+    );
+  };
+
   return absent.flatMap(({ file, at, spelling, candidates }): Finding[] => {
     if (candidates.some((path) => ignored.has(path)) || !candidates.some((path) => isInside(path, facts.root)))
       return [];
     const [deleted] = candidates.flatMap((path) => changes.get(path) ?? []);
-    if (!deleted && !(hasCode && /\w\/./.test(spelling))) return [];
+    if (!deleted && !(hasCode && isOfThisProject(spelling))) return [];
     const evidence = deleted
       ? `Git shows it deleted or moved on ${dayOf(deleted.at)}.`
       : 'Nothing in the project has that path.';
