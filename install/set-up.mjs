@@ -9,7 +9,8 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 if (changedAt('node_modules/.package-lock.json') + 1000 < changedAt('package-lock.json')) {
-  run('npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+  // Under `npm install --global <git URL>`, npm passes its own mode on to this script.
+  run('npm ci --global=false --location=project --include=dev --ignore-scripts --no-audit --no-fund');
 }
 const sources = ['hooks', 'statusline', 'install', 'src'].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => join(folder, String(name))),

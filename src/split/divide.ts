@@ -42,8 +42,9 @@ export function divide(outline: Outline, part: Part, imports: readonly LineRange
   return { stay, go, hardRules: hardRules.length };
 }
 
-export const movesText = ({ stay, go }: Division, lines: readonly string[]): boolean =>
-  [...go].some((at) => !stay.has(at) && lines[at]?.trim());
+/** The lines with text that leave the loaded file. */
+export const leavingLines = ({ stay, go }: Division, lines: readonly string[]): number[] =>
+  [...go].filter((at) => !stay.has(at) && lines[at]?.trim());
 
 /** Joins chosen lines. Where lines were left out between two blocks, a blank line keeps the blocks apart. */
 export function assemble(

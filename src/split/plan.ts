@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { scopeOf } from '../loader/rule-scope.js';
 import type { LineRange } from '../markdown/blocks.js';
-import { textIn } from '../markdown/blocks.js';
 import { stripComments } from '../markdown/comments.js';
 import { outlineOf } from '../markdown/outline.js';
 import type { CutIndex } from '../memory/loaded-text.js';
@@ -14,7 +13,7 @@ import { resolvePath } from '../text/paths.js';
 import { tokensIn } from '../tokens/size.js';
 import type { Source } from './destination.js';
 import { checkDestination, freeDestination, linkBetween, locateSource, spellingOf } from './destination.js';
-import { divide, importsOf, movesText } from './divide.js';
+import { divide, importsOf, leavingLines } from './divide.js';
 import type { FileSplit } from './file-split.js';
 import { plainTitle, pointerTo, rungFor } from './pointer.js';
 import type { Move, RewriteOptions } from './rewrite.js';
@@ -96,7 +95,8 @@ export function planSplit(
 
   const taken = [...choices.taken];
   const moves = parts.map((part): Move => {
-    if (!movesText(divide(outline, part, importsOf(outline, options.isLiveImport)), outline.lines))
+    const leaving = leavingLines(divide(outline, part, importsOf(outline, options.isLiveImport)), outline.lines);
+    if (leaving.length === 0)
       throw new MemtollError(
         `"${part.title}" holds nothing but hard rules, imports or blank lines, and those stay. Choose another section.`,
       );
@@ -105,7 +105,7 @@ export function planSplit(
       ? checkDestination(where, to, isRule)
       : freeDestination(source, part.title, { isRule, taken });
     taken.push(destination);
-    const rung = rungFor(textIn(outline.lines, part), model);
+    const rung = rungFor(leaving.map((at) => outline.lines[at]).join(''), model);
     const pointer = pointerTo({
       title: part.title,
       path: spellingOf(source, destination, where.home),

@@ -8,7 +8,7 @@ import { outlineOf } from '../../src/markdown/outline.js';
 import { selectorOf } from '../../src/markdown/sections.js';
 import { locate } from '../../src/platform/locations.js';
 import { applySplits, applyUndo, planUndo } from '../../src/split/apply.js';
-import { divide, movesText } from '../../src/split/divide.js';
+import { divide, leavingLines } from '../../src/split/divide.js';
 import { readJournal } from '../../src/split/journal.js';
 import { planSplit } from '../../src/split/plan.js';
 import { link } from '../e2e/loader.js';
@@ -230,7 +230,9 @@ it('loses no line of generated Markdown, keeps every hard rule, and undo restore
         const body = blocks.map(([block, gap], at) => block.replaceAll(/\bN\b/g, `n${at}`) + gap).join('');
         const text = (opening + (isTrimmed ? body.trimEnd() : body)).replaceAll('\n', lineEnd);
         const outline = outlineOf(text);
-        const movable = outline.sections.filter((section) => movesText(divide(outline, section), outline.lines));
+        const movable = outline.sections.filter(
+          (section) => leavingLines(divide(outline, section), outline.lines).length > 0,
+        );
         fc.pre(movable.length > 0);
         const path = place.write('CLAUDE.md', text);
         const sections = picks.map((pick) => selectorOf(movable[pick % movable.length], outline.sections));

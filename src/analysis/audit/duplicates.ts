@@ -53,7 +53,7 @@ export function duplicateFindings({ files, model, tree, home }: AuditContext): F
         ...atLine(file.path, range.start + 1),
         lines: linesIn(range),
         title: 'This passage loads twice',
-        evidence: `The same ${formatEstimate(tokens)} tokens load at launch from ${fromFolder(original.file.path, tree.project, home)}:${original.block.start + 1}. Delete one copy.`,
+        evidence: `The same ${formatEstimate(tokens)} tokens load at launch from ${original.file === file ? 'line ' : `${fromFolder(original.file.path, tree.project, home)}:`}${original.block.start + 1}. Delete one copy.`,
         savedTokens: file.loads === 'launch' ? tokens : 0,
       };
     });

@@ -9,7 +9,7 @@ import { loadedText } from '../../memory/loaded-text.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { MILLION } from '../../pricing/look-up.js';
 import { promptTokens } from '../../pricing/usage.js';
-import { divide, importsOf } from '../../split/divide.js';
+import { divide, importsOf, leavingLines } from '../../split/divide.js';
 import type { Rung } from '../../split/pointer.js';
 import { pointerTo, rungFor } from '../../split/pointer.js';
 import { about, formatEstimate, formatUsd } from '../../text/numbers.js';
@@ -78,8 +78,7 @@ function judgeSection(
   model: string,
   prices: PriceList,
 ): Finding | undefined {
-  const { stay, go } = divide(file, section, importsOf(file, isProseFile));
-  const moving = [...go].filter((at) => !stay.has(at) && file.lines[at]?.trim());
+  const moving = leavingLines(divide(file, section, importsOf(file, isProseFile)), file.lines);
   const wasSent = ({ sentLines }: Carrying): boolean =>
     !sentLines || moving.filter((at) => sentLines.has(file.lines[at]?.trim() ?? '')).length * 2 > moving.length;
   const carryings = usage.carryings.filter(wasSent).map(({ session, usedAt }) => {
@@ -119,7 +118,7 @@ function judgeSection(
     path: file.path,
     lines: linesIn(section),
     title: `"${section.title}"`,
-    evidence: `${sample}. It fits ${RUNGS[rung]}. In them that saves ${formatEstimate(carriedTokens)} carried tokens (${about(formatUsd(costUsd))}), net of pointer and fetches.`,
+    evidence: `${sample}. It fits ${RUNGS[rung]}. Replayed on them, that saves ${formatEstimate(carriedTokens)} carried tokens (${about(formatUsd(costUsd))}), net of pointer and fetches.`,
     savedTokens: Math.round(carriedTokens / requests),
     remedy: { action: 'split', path: file.path, range: section, section: selectorOf(section, file.sections) },
     replayed: { sessions: carryings.length, usedIn, rung, carriedTokens, costUsd },
