@@ -36,7 +36,7 @@ const GROWTH = [1, 2, 5, 10, 20];
 
 export type MonthlyUsd = Record<'always' | 'indexed' | 'targeted' | 'uncached', number>;
 
-export function monthlyUsdOf(workload: Workload, rates: Rates): MonthlyUsd {
+function monthlyUsdOf(workload: Workload, rates: Rates): MonthlyUsd {
   const { fileTokens, indexTokens, sessions, requests, consulted, churn, toolOverhead } = workload;
   const write = (tokens: number): number => tokens * (workload.ttl === '1h' ? rates.cacheWrite1h : rates.cacheWrite5m);
   const read = (tokens: number): number => tokens * rates.cacheRead;

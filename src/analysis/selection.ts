@@ -75,7 +75,7 @@ export function selectSessions(
     .sort((a, b) => a.startedAt - b.startedAt);
 }
 
-export const isCarriedBy = (load: Load, index: number): boolean =>
+const isCarriedBy = (load: Load, index: number): boolean =>
   load.runs.some(([first, length]) => index >= first && index < first + length);
 
 export const tokensAt = (load: Load, request: Request): number => tokensIn(load.size, modelOf(request.tariff));

@@ -1,3 +1,4 @@
+import { PRICES_AS_OF } from '../pricing/table.js';
 import { caveatsOf } from './caveats.js';
 import { type Figures, figuresOf, type SourceFigures } from './figures.js';
 import type { FourCosts } from './four-costs.js';
@@ -22,6 +23,8 @@ export interface NextStep {
 
 export interface Summary {
   schema: 1;
+  /** The date of the price table. */
+  pricesAsOf: string;
   warnings: string[];
   totals: Figures;
   sessions: SessionFigures[];
@@ -66,6 +69,7 @@ export function summarize({ sessions, sightings, until, hasCapturePlugin = false
   });
   return {
     schema: 1,
+    pricesAsOf: PRICES_AS_OF,
     warnings: caveatsOf(sessions, hasCapturePlugin),
     totals,
     sessions: sessions.map(sessionFigures),

@@ -18,8 +18,10 @@ const CONFIG = {
 export async function findSecrets(files: readonly MemoryFile[]): Promise<Secret[]> {
   const secrets: Secret[] = [];
   for (const { path, raw } of files) {
+    // Some rules take quadratic time over one long word. Breaking it keeps every offset.
+    const content = raw.replace(/\S{1,2000}/g, (word) => (word.length < 2000 ? word : `${word.slice(0, -1)} `));
     const { messages } = await lintSource({
-      source: { content: raw, filePath: path, ext: '.md', contentType: 'text' },
+      source: { content, filePath: path, ext: '.md', contentType: 'text' },
       options: { config: CONFIG, noPhysicFilePath: true },
     });
     for (const { ruleId, loc, range, data } of messages) {

@@ -1,9 +1,11 @@
 // Follows one memory file or rules folder, and all that it imports.
+
 import { dirname, extname, join } from 'node:path';
 import { stripComments } from '../markdown/comments.js';
 import { type Import, importsIn } from '../markdown/imports.js';
 import { loadedText, MAX_MEMORY_BYTES, splitFrontMatter } from '../memory/loaded-text.js';
 import type { MemoryFile, MemoryTree, Place, Scope } from '../memory/tree.js';
+import { inFile } from '../text/errors.js';
 import { isInside, resolvePath } from '../text/paths.js';
 import { estimateSize } from '../tokens/estimate.js';
 import type { Disk } from './disk.js';
@@ -118,7 +120,7 @@ export function visitFile(walk: Walk, path: string, origin: Origin): void {
     return;
   }
   walk.visited.add(path).add(realPath);
-  const text = loadedText(raw, stripComments);
+  const text = inFile(path, () => loadedText(raw, stripComments));
   if (text === '') {
     walk.tree.files.push({
       path,
@@ -149,7 +151,8 @@ export function visitFile(walk: Walk, path: string, origin: Origin): void {
     ...timing,
   };
   walk.tree.files.push(file);
-  for (const found of importsIn(splitFrontMatter(raw).body)) followImport(walk, file, found, origin);
+  for (const found of inFile(path, () => importsIn(splitFrontMatter(raw).body)))
+    followImport(walk, file, found, origin);
 }
 
 export function visitRules(walk: Walk, folder: string, origin: Origin, entered: Set<string> = new Set()): void {

@@ -1,5 +1,6 @@
-import { Lexer, type Token } from 'marked';
+import type { Token } from 'marked';
 import { splitFrontMatter } from '../memory/loaded-text.js';
+import { lex } from './lex.js';
 
 /** Lines from `start` up to, but not including, `end`, counted from 0. */
 export interface LineRange {
@@ -31,7 +32,7 @@ export function blocksOf(raw: string): Block[] {
   let line = countLines(raw.slice(0, raw.length - body.length));
   const place = (token: Token): void => {
     const text = token.raw.replace(/^\n+/, '').trimEnd();
-    // The lexer drops a few things, such as a repeated link definition, so each token is looked for.
+    // Tokens do not add up to the source exactly, so each is looked for.
     const at = text === '' ? -1 : source.indexOf(text.split('\n', 1)[0] as string, offset);
     if (at < 0) return;
     const start = line + countLines(source.slice(offset, at));
@@ -42,7 +43,7 @@ export function blocksOf(raw: string): Block[] {
     for (let passed = start; passed < line; passed++) offset = source.indexOf('\n', offset) + 1;
     offset = source.includes('\n', offset) ? source.indexOf('\n', offset) : source.length;
   };
-  for (const token of new Lexer().blockTokens(source)) {
+  for (const token of lex(source, { gfm: true })) {
     for (const part of token.type === 'list' ? token.items : [token]) place(part);
   }
   return blocks;

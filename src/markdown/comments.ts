@@ -1,6 +1,8 @@
-import { Lexer, type Token } from 'marked';
+import type { Token } from 'marked';
+import { lex } from './lex.js';
 
-export const withoutComments = (html: string): string => html.replace(/<!--[\s\S]*?-->/g, '');
+export const withoutComments = (html: string): string =>
+  html.replace(/<!--[\s\S]*?(-->|$)/g, (comment, end: string) => (end ? '' : comment));
 export const isCommentBlock = (raw: string): boolean => raw.trimStart().startsWith('<!--') && raw.includes('-->');
 
 /**
@@ -8,10 +10,7 @@ export const isCommentBlock = (raw: string): boolean => raw.trimStart().startsWi
  * marked stays at 17, whose blocks end where the client's do.
  */
 export function stripComments(markdown: string): string {
-  const lexer = new Lexer({ gfm: false });
-  // A lexer that remembers link definitions drops a repeated one, which the client sends.
-  lexer.tokens.links = new Proxy({}, { set: () => true });
-  const tokens = lexer.lex(markdown);
+  const tokens = lex(markdown, { gfm: false });
   const isComment = (token: Token): boolean => token.type === 'html' && isCommentBlock(token.raw);
   if (!tokens.some(isComment)) return markdown;
   return tokens

@@ -14,8 +14,8 @@ const SHOUTED = /\b(?:IMPORTANT|CRITICAL|REQUIRED)\b/;
 const RULES_TITLE = /hard rules?|non-negotiable|guardrails|don['’]?ts\b/i;
 const ENDS_SENTENCE = /[.!?。！？][*_`"')\]]*\s*$/;
 
-export function statesRule(text: string): boolean {
-  const prose = text.replace(/(```|~~~)[\s\S]*?(?:\1|$)|`[^`\n]*`|<!--[\s\S]*?-->/g, ' ');
+function statesRule(text: string): boolean {
+  const prose = text.replace(/(```|~~~)[\s\S]*?(?:\1|$)|`[^`\n]*`|<!--[\s\S]*?(?:-->|$)/g, ' ');
   return HARD_RULE.test(prose) || SHOUTED.test(prose);
 }
 
@@ -42,11 +42,7 @@ function introducedBy(blocks: readonly Block[], at: number): Block[] {
 }
 
 /** The whole pieces of a file whose text passes a test, with what each needs in order to make sense. */
-export function piecesWhere(
-  lines: readonly string[],
-  blocks: readonly Block[],
-  test: (text: string) => boolean,
-): LineRange[] {
+function piecesWhere(lines: readonly string[], blocks: readonly Block[], test: (text: string) => boolean): LineRange[] {
   return blocks.flatMap((block, at) => {
     if (block.type === 'code' || block.type === 'heading' || block.type === 'def') return [];
     return piecesOf(block, lines).flatMap((piece) => {

@@ -1,5 +1,6 @@
-import { Lexer, type Token } from 'marked';
+import type { Token } from 'marked';
 import { isCommentBlock, withoutComments } from './comments.js';
+import { lex } from './lex.js';
 
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
 
@@ -23,7 +24,7 @@ export interface Import {
 export function importsIn(markdown: string): Import[] {
   if (!markdown.includes('@')) return [];
   const found = new Map<string, string>();
-  for (const prose of proseOf(new Lexer({ gfm: false }).lex(markdown))) {
+  for (const prose of proseOf(lex(markdown, { gfm: false, wantsInline: (text) => text.includes('@') }))) {
     for (const [, spelling = ''] of prose.matchAll(MENTION)) {
       const path = spelling.replace(/#.*/, '').replaceAll('\\ ', ' ');
       if (/^(?:[\w.-]|~\/|\/.)/.test(path) && !found.has(path)) found.set(path, spelling);

@@ -11,7 +11,7 @@ import { findRepository } from './repository.js';
 const MAX_FOLDER_NAME = 200;
 
 /** The name of a project's folder under `projects`. */
-export function projectFolderName(where: Locations, project: string): string {
+function projectFolderName(where: Locations, project: string): string {
   if (where.env.CLAUDE_CONFIG_DIR && where.env.CLAUDE_CODE_PROJECT_DIR_NAME)
     return where.env.CLAUDE_CODE_PROJECT_DIR_NAME;
   const name = project.normalize('NFC').replace(/[^a-zA-Z0-9]/g, '-');

@@ -34,7 +34,7 @@ export function locate(env: Environment = process.env): Locations {
 }
 
 /** Ids come from outside, so one that is not a plain name never reaches the file system. */
-export const safeFileName = (id: string): string => (/^\w[\w.-]{0,120}$/.test(id) ? id : `_${hashText(id)}`);
+const safeFileName = (id: string): string => (/^\w[\w.-]{0,120}$/.test(id) ? id : `_${hashText(id)}`);
 
 export const transcriptsFolder = (where: Locations): string => join(where.claude, 'projects');
 export const eventsFolder = (where: Locations): string => join(where.state, 'events');

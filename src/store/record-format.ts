@@ -7,7 +7,7 @@ import type { Tariff } from '../pricing/look-up.js';
 import type { Usage } from '../pricing/usage.js';
 import { fieldsOf, parseJson } from '../text/json.js';
 
-export const HISTORY_FORMAT = 1;
+const HISTORY_FORMAT = 1;
 
 export interface StoredSession {
   /** What it was computed from. */

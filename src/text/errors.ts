@@ -5,3 +5,12 @@ export class MemtollError extends Error {
 
 export const errorCode = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;
 export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Adds the file's name to a refusal from code that sees only its text. */
+export function inFile<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof MemtollError ? new MemtollError(`${path}: ${error.message}`) : error;
+  }
+}

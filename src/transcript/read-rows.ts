@@ -7,7 +7,7 @@ import type { Row } from './row.js';
 import type { Needs } from './skim-row.js';
 import { skimRow } from './skim-row.js';
 
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** Just small enough for its string to be collected young. */
 const CHUNK_BYTES = 120 * 1024;
 /** A tail shorter than this is parsed sooner than the skimmer's patterns compile. */

@@ -24,7 +24,7 @@ import {
 import { fourCostsPanel } from './four-costs.js';
 import { createLabels, type Labels, shortIdLength } from './labels.js';
 
-export const GROUPINGS = ['session', 'source', 'project', 'day'] as const;
+const GROUPINGS = ['session', 'source', 'project', 'day'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 const TOP_SOURCES = 8;
@@ -113,7 +113,7 @@ export const daysTable = (days: Summary['days']): Table =>
     days.map((day) => ({ ...day, label: day.day })),
   );
 
-export function nextStepSentence({ action, source = UNKNOWN }: NextStep, labels: Labels): string {
+function nextStepSentence({ action, source = UNKNOWN }: NextStep, labels: Labels): string {
   return {
     install: 'Next: run "memtoll install", so that launch memory is recorded.',
     'shorten-index': `Next: the end of ${labels.source(source)} never loads. Run "memtoll audit" in that project to see what to move.`,

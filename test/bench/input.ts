@@ -19,7 +19,7 @@ const SOURCE = Array.from(
 /** Most results are short and a few are long. */
 const output = (random) => SOURCE.slice(0, Math.ceil(2 + 330 * random.next() ** 4)).join('');
 
-export function addTurn(writer, random, memoryFolder) {
+function addTurn(writer, random, memoryFolder) {
   const fact = makeFact(random, random.pick(SUBJECTS));
   const file_path = `${writer.options.cwd}/src/module${random.between(1, 200)}.ts`;
   writer.wait(20_000).prompt(fact.question);

@@ -80,3 +80,12 @@ it("finds the index through a worktree and through autoMemoryDirectory, and a ho
     hooks: [{ name: 'hook:SessionStart recall', tokens: tokensOfText(RULES, 'claude-opus-4-8') }],
   });
 });
+
+it('refuses Markdown that nests past the limit, and names the file', async () => {
+  const place = testHome();
+  place.write('CLAUDE.md', `@a.md\n\n${'>'.repeat(20_000)}`);
+  expect(await place.memtoll(['scan'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/CLAUDE\.md: .*line 3 nest deeper/),
+  });
+});

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 
-export const CURRENT_CLIENT = '2.1.358';
+const CURRENT_CLIENT = '2.1.358';
 
 /** Installs a package from npm once, outside the project, and returns its node_modules. */
 export function cachedPackage(name, version) {

@@ -5,6 +5,7 @@ import type { Place } from '../../memory/tree.js';
 import { launchFiles } from '../../memory/tree.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { outermost } from '../../split/select.js';
+import { inFile } from '../../text/errors.js';
 import { plural } from '../../text/numbers.js';
 import { tokensOfText } from '../../tokens/estimate.js';
 import { tokensIn } from '../../tokens/size.js';
@@ -105,7 +106,7 @@ export function auditOf(input: AuditInput): Audit {
   const { tree, model, sessions } = input;
   const files = tree.files
     .filter((file) => file.loads !== 'never' && file.kind !== 'topic')
-    .map((file): AuditedFile => ({ ...file, ...outlineOf(file.raw) }));
+    .map((file): AuditedFile => ({ ...file, ...inFile(file.path, () => outlineOf(file.raw)) }));
   const context: AuditContext = { ...input, files };
   const movable = files.filter(
     (file) => file.loads === 'launch' && file.kind === 'instructions' && file.scope !== 'managed',

@@ -133,6 +133,7 @@ export function moveDownFindings(
 ): Finding[] {
   return [...usages].flatMap(([file, usage]) => {
     const findings: Finding[] = [];
+    if (usage.carryings.length < MIN_SESSIONS) return findings;
     const [first] = file.sections;
     const isTitle = (section: Section): boolean =>
       section === first && section.end === file.lines.length && section.ownEnd < section.end;

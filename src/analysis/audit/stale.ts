@@ -13,6 +13,8 @@ import { atLine } from './finding.js';
 const LONG_AFTER_MS = 60 * DAY_MS;
 /** Lines added and removed, as a share of the file. Any living file changes a little. */
 const REWRITTEN_SHARE = 1 / 3;
+/** A longer line is data. */
+const MAX_PROSE_LINE = 5000;
 const PATH =
   /(?<![\w@$~:/\\.<>{}*[\]-])(?:\.{1,2}[/\\])*\.?[\p{L}\p{N}_][\p{L}\p{N}_.-]*(?:[/\\][\p{L}\p{N}_.-]+)*[/\\]?(?![\w<>{}*[$/\\-])/gu;
 const SOURCE_FILE =
@@ -56,27 +58,29 @@ interface Mention {
 
 function mentionsIn(file: AuditedFile, { tree, home }: AuditContext, root: string): Mention[] {
   const folders = [...new Set([ownerFolderOf(file.path), tree.project, root, folderOf(file.path)])];
-  return proseLinesOf(file).flatMap(({ at, text }) => {
-    // An index's links have a rule of their own, and a link's text is not a path.
-    const prose = text
-      .replace(/\[[^\]]*\]\(([^)]*)\)/g, file.kind === 'index' ? ' ' : ' $1 ')
-      .replace(/\S+:\/\/\S+/g, ' ');
-    const spellings = [...prose.matchAll(PATH)].map(([path]) => path.replaceAll('\\', '/').replace(/\.+$/, ''));
-    return [...new Set(spellings)]
-      .filter(
-        (path) =>
-          (SOURCE_FILE.test(path) || (path.endsWith('/') && prose.includes(`\`${path}\``))) &&
-          !PLACEHOLDER.test(path) &&
-          !GENERATED.test(path),
-      )
-      .map((spelling) => ({
-        file,
-        at,
-        spelling,
-        isHypothetical: HYPOTHETICAL.test(prose),
-        candidates: folders.map((cwd) => resolvePath(spelling, { cwd, home })),
-      }));
-  });
+  return proseLinesOf(file)
+    .filter(({ text }) => text.length <= MAX_PROSE_LINE)
+    .flatMap(({ at, text }) => {
+      // An index's links have a rule of their own, and a link's text is not a path.
+      const prose = text
+        .replace(/\[[^\]]*\]\(([^)]*)\)/g, file.kind === 'index' ? ' ' : ' $1 ')
+        .replace(/\S+:\/\/\S+/g, ' ');
+      const spellings = [...prose.matchAll(PATH)].map(([path]) => path.replaceAll('\\', '/').replace(/\.+$/, ''));
+      return [...new Set(spellings)]
+        .filter(
+          (path) =>
+            (SOURCE_FILE.test(path) || (path.endsWith('/') && prose.includes(`\`${path}\``))) &&
+            !PLACEHOLDER.test(path) &&
+            !GENERATED.test(path),
+        )
+        .map((spelling) => ({
+          file,
+          at,
+          spelling,
+          isHypothetical: HYPOTHETICAL.test(prose),
+          candidates: folders.map((cwd) => resolvePath(spelling, { cwd, home })),
+        }));
+    });
 }
 
 function missingPaths(mentions: readonly Mention[], facts: ProjectFacts): Finding[] {

@@ -183,4 +183,4 @@ export const renderReport = (report: Report): string => `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>memtoll · ${escapeHtml(report.view.period)}</title><style>${STYLE}</style></head>
 <body>${bodyOf(report)}
-<footer>${[...report.summary.warnings, 'Made by memtoll. Token counts with a ~ are estimates, and dollars are list prices.'].map((text) => paragraph(text)).join('')}</footer></body></html>`;
+<footer>${[...report.summary.warnings, `Made by memtoll. Token counts with a ~ are estimates, and dollars are list prices of ${report.summary.pricesAsOf}.`].map((text) => paragraph(text)).join('')}</footer></body></html>`;
