@@ -4,6 +4,7 @@ import { readEventLog } from '../src/events/log.js';
 import type { FoldContext, Thread } from '../src/fold/state.js';
 import type { LoadDeferred } from '../src/kit/bundles.js';
 import { costShareOf, type Spend } from '../src/ledger/spend.js';
+import { spareMemory } from '../src/platform/engine.js';
 import { eventLogPath, type Locations } from '../src/platform/locations.js';
 import { createPriceList, modelOf } from '../src/pricing/look-up.js';
 import { DEFAULT_MODEL } from '../src/pricing/model-id.js';
@@ -20,6 +21,7 @@ import type { Status } from './status.js';
 
 /** The client cancels a running status line at its next update, which would lose the work. */
 const TIME_BUDGET_MS = 600;
+const LONG_READ_CHUNKS = 8;
 
 function coldCache(input: Fields, thread: Thread | undefined, now: number): Status['cold'] {
   const requests = thread?.ledger.requests ?? [];
@@ -66,6 +68,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
   if (sessionId === undefined) return status;
   logQuota(where, sessionId, input.rate_limits);
 
+  let chunks = 0;
   const context: FoldContext = {
     home: where.home,
     rulesFor: () => config.rules,
@@ -73,7 +76,10 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
       gatherEvidence(readEventLog(eventLogPath(where, sessionId)).events),
     ),
     launchOnDisk: memoize((folder: string) => loadDeferred().launchOnDisk(where, folder)),
-    shouldStop: () => Date.now() - now > TIME_BUDGET_MS,
+    shouldStop() {
+      if (++chunks === LONG_READ_CHUNKS) spareMemory();
+      return Date.now() - now > TIME_BUDGET_MS;
+    },
   };
   const live =
     files?.main &&

@@ -27,6 +27,9 @@ export interface Filter {
 
 /** A request belongs to the session that was not started as a fork, else to the older file, else to the one that ended first. */
 function findCopies(records: readonly SessionRecord[]): Set<Request> {
+  // The fold has merged the copies within one thread already.
+  if (records.length === 1 && records[0]?.threads.length === 1)
+    return new Set(records[0].threads[0]?.requests.filter(({ usage }) => allTokens(usage) === 0));
   const endOf = ({ threads }: SessionRecord): number => threads[0]?.requests.at(-1)?.at ?? 0;
   const ranked = records.toSorted(
     (a, b) =>

@@ -1,12 +1,12 @@
 // How commands get at the user's sessions.
 
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { type Session, selectSessions } from '../analysis/selection.js';
 import type { Config } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
 import { readClientSettings, SETTINGS_SCOPES } from '../memory/client-settings.js';
 import type { LaunchSet } from '../memory/launch-set.js';
+import { spareCompiling } from '../platform/engine.js';
 import { realPathOf, statOf } from '../platform/files.js';
 import { createPriceList, modelOf, type PriceList } from '../pricing/look-up.js';
 import { DEFAULT_MODEL } from '../pricing/model-id.js';
@@ -61,13 +61,6 @@ function projectTest(cli: Cli, typed: string): (session: { project: string }) =>
   return ({ project }) => folders.some((each) => isInside(project, each)) || isNamed(project);
 }
 
-/** Node 20 has no quick optimising compiler, and spends a third of a long read on compiling. Less inlining costs less. */
-function limitInlining(): void {
-  if (!process.version.startsWith('v20.')) return;
-  const v8 = createRequire(import.meta.url)('node:v8') as typeof import('node:v8');
-  v8.setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
-}
-
 function withProgress<Result>(
   cli: Cli,
   { period = ALL_TIME, baselineAt, wants }: WorkspaceQuery,
@@ -77,7 +70,7 @@ function withProgress<Result>(
   const launchOnDisk = (folder: string): LaunchSet | undefined =>
     statOf(folder) ? deferredOf(cli).launchOnDisk(cli.where, folder) : undefined;
   const onProgress = (done: number, total: number): void => {
-    if (done === 0 && total >= LONG_HISTORY_SESSIONS) limitInlining();
+    if (done === 0 && total >= LONG_HISTORY_SESSIONS) spareCompiling();
     progress.update(done, total);
   };
   const result = read({ since: period.since, baselineAt, wants, launchOnDisk, onProgress });

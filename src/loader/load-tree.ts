@@ -109,8 +109,7 @@ export function loadTree(where: Locations, folder: string, findFiles: FindFiles 
   return tree;
 }
 
-/** Today's launch memory, as an estimate for a session that left no better evidence. */
-export function launchOnDisk(where: Locations, project: string): LaunchSet | undefined {
+function readLaunch(where: Locations, project: string): LaunchSet | undefined {
   if (!statOf(project)?.isDirectory()) return undefined;
   const from = { cwd: project, home: where.home };
   const files = launchFiles(loadTree(where, project))
@@ -122,4 +121,14 @@ export function launchOnDisk(where: Locations, project: string): LaunchSet | und
   // Without an index there is no telling whether that client had auto memory at all.
   const set: LaunchSet = { evidence: 'disk', files, ...auto, hasAutoMemory: auto.index !== undefined };
   return filesOf(set).length > 0 ? set : undefined;
+}
+
+/** Today's launch memory, as an estimate for a session that left no better evidence. */
+export function launchOnDisk(where: Locations, project: string): LaunchSet | undefined {
+  try {
+    return readLaunch(where, project);
+  } catch {
+    // Memory is then unknown, and the session's other figures still count. `scan` names the cause.
+    return undefined;
+  }
 }

@@ -83,11 +83,11 @@ function skimCall(line: Line, blockStart: number, callAt: number, blockEnd: numb
   if (!call) return undefined;
   const wholeInput = (): Fields =>
     fieldsOf(fieldsOf(parseJson(decode(line, line.latin1.slice(blockStart, blockEnd)))).input);
-  const [id, name, key] = [detached(call[1] as string), call[2] as string, call[3]];
+  const [id, name, key] = [detached(call[1] as string), detached(call[2] as string), call[3]];
   const quoted = key && name !== 'Grep' ? decode(line, call[4] as string) : undefined;
   const value = quoted && (quoted.includes('\\') ? parseJson(quoted) : detached(quoted.slice(1, -1)));
-  if (value === undefined) return { id, name: detached(name), input: wholeInput(), wholeInput };
-  return { id, name: detached(name), input: key === 'command' ? { command: value } : { file_path: value }, wholeInput };
+  if (value === undefined) return { id, name, input: wholeInput(), wholeInput };
+  return { id, name, input: key === 'command' ? { command: value } : { file_path: value }, wholeInput };
 }
 
 export function skimReply(line: Line, head: RegExpExecArray): Row | undefined {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parseRow } from '../../src/transcript/parse-row.js';
 import { skimRow } from '../../src/transcript/skim-row.js';
+import { timeOf } from '../../src/transcript/timestamp.js';
 import { TranscriptWriter } from '../../src/transcript/writer.js';
 import { NOON } from '../support/sessions.js';
 
@@ -94,4 +95,14 @@ it('accepts no row that was cut off, alone or with the next row after it', () =>
     }),
     { numRuns: 1500 },
   );
+});
+
+it('reads timestamps as Date.parse does', () => {
+  fc.assert(
+    fc.property(
+      fc.date({ noInvalidDate: true, min: new Date(0), max: new Date(4e12) }),
+      (date) => timeOf(date.toISOString()) === date.getTime(),
+    ),
+  );
+  expect(['2026-06-10T14:00:00+02:00', 'soon'].map(timeOf)).toEqual([NOON, undefined]);
 });
