@@ -35,3 +35,5 @@ export interface SessionRecord {
   quota: QuotaReading[];
   threads: ThreadRecord[];
 }
+
+export const hasRequests = ({ threads }: SessionRecord): boolean => threads.some(({ requests }) => requests.length > 0);

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { type Config, DEFAULT_CONFIG } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
-import type { SessionRecord } from '../ledger/session.js';
+import { hasRequests, type SessionRecord } from '../ledger/session.js';
 import type { LaunchSet } from '../memory/launch-set.js';
 import { entriesOf, stampOf } from '../platform/files.js';
 import { historyFolder, type Locations, transcriptsFolder } from '../platform/locations.js';
 import { PARTIAL_SUFFIX } from '../platform/private-files.js';
 import { errorText } from '../text/errors.js';
 import { memoize } from '../text/memoize.js';
+import { plural } from '../text/numbers.js';
 import { allFilesOf, listSessions, type SessionFiles } from '../transcript/session-files.js';
 import { type Archive, keyOf, openSession, recordPath, type SessionKey, sourceStamp } from './archive.js';
 import { readSpans, type Span, spanOf, writeSpans } from './spans.js';
@@ -41,7 +42,7 @@ export interface History {
 export interface Visit {
   key: SessionKey;
   open(): SessionRecord | undefined;
-  /** Changes with the record. `undefined` while it is not archived as it now is. */
+  /** Changes with the record. `undefined` when a result from it must not be cached. */
   version(): string | undefined;
 }
 
@@ -61,6 +62,12 @@ function createArchive(where: Locations, query: HistoryQuery): Archive {
 
 const lastWriteOf = (files: SessionFiles): number => Math.max(...allFilesOf(files).map((file) => file.modifiedAt));
 const folderOfKey = (key: SessionKey): string => key.slice(0, key.indexOf('/'));
+
+/** A session without requests is in no report, so no report's caveats would mention its skipped lines. */
+function unreadableWarning(record: SessionRecord, files: SessionFiles | undefined): string | undefined {
+  if (!files?.main || record.skippedLines === 0 || hasRequests(record)) return undefined;
+  return `Skipped ${plural(record.skippedLines, 'damaged or oversized line')} in ${files.main.path} and found no request. Save it as UTF-8 with one JSON object a line, or delete it.`;
+}
 
 /** Visits every session in the transcripts or the archive that the query could concern. Opening one brings it up to date. */
 export function walkHistory(
@@ -84,12 +91,17 @@ export function walkHistory(
   const visited = new Set<SessionKey>();
   const visit = (key: SessionKey): void => {
     visited.add(key);
+    let hasWarned = false;
     onVisit({
       key,
-      version: () => spans.get(key) && `${spans.get(key)?.stamp} ${stampOf(recordPath(where, key))}`,
+      version: () =>
+        spans.has(key) && !hasWarned ? `${spans.get(key)?.stamp} ${stampOf(recordPath(where, key))}` : undefined,
       open() {
         const session = openSession(archive, key, files.get(key));
         if (session) (session.isSaved ? spans : unsaved).set(key, spanOf(session));
+        const warning = session && unreadableWarning(session.record, files.get(key));
+        hasWarned = warning !== undefined;
+        if (warning && isWanted(key)) archive.warnings.add(warning);
         return session?.record;
       },
     });

@@ -1,5 +1,6 @@
 // A disposable index of when each archived session ended, so that a report on today opens only today's records.
 import { join } from 'node:path';
+import { hasRequests } from '../ledger/session.js';
 import { readFields } from '../platform/files.js';
 import { cacheFolder, type Locations } from '../platform/locations.js';
 import { writeCache } from '../platform/private-files.js';
@@ -20,7 +21,7 @@ export interface Span {
 const spansPath = (where: Locations): string => join(cacheFolder(where), 'spans.json');
 
 export function spanOf({ stamp, record }: StoredSession): Span {
-  let lastAt = 0;
+  let lastAt = hasRequests(record) ? 0 : record.createdAt;
   for (const thread of record.threads) for (const request of thread.requests) lastAt = Math.max(lastAt, request.at);
   return { stamp, project: record.project, firstAt: record.threads[0]?.requests[0]?.at, lastAt };
 }

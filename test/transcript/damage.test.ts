@@ -66,6 +66,16 @@ it('warns of a file that is not in lines at all', async () => {
     expect((await resultOf(content)).skipped).toContain('Skipped 1');
 });
 
+it("repeats that warning in today's summary and from the cache", async () => {
+  const place = testHome();
+  for (let n = 0; n < 12; n++) place.save(place.started(`good-${n}`, 1));
+  place.write(join(place.transcripts, 'bad.jsonl'), 'not JSON\n');
+  for (const flags of [['--all'], ['--all'], []])
+    expect((await place.json(flags)).warnings).toContainEqual(
+      expect.stringContaining('bad.jsonl and found no request'),
+    );
+});
+
 it('stops at the last whole line', () => {
   const path = testHome().write('t.jsonl', `${CLEAN}{"type":"assis`);
   expect(readRows(path, 0, statSync(path).size, { onRow() {}, needsResults: () => false })).toMatchObject({
