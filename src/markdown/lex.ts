@@ -22,10 +22,11 @@ export function lex(markdown: string, options: { gfm: boolean; wantsInline?(text
   const lexer = new Lexer({ gfm: options.gfm });
   // A lexer that remembers link definitions drops a repeated one, which the client sends.
   lexer.tokens.links = new Proxy({}, { set: () => true });
-  const queueInline = lexer.inline.bind(lexer);
-  lexer.inline = (text, tokens = []) => {
+  // Filtered here and not where text is queued, because the lexer still joins queued paragraphs.
+  const lexInline = lexer.inlineTokens.bind(lexer);
+  lexer.inlineTokens = (text, tokens = []) => {
     if (!options.wantsInline?.(text)) return tokens;
-    if (text.length <= MAX_INLINE_CHARACTERS) return queueInline(text, tokens);
+    if (text.length <= MAX_INLINE_CHARACTERS) return lexInline(text, tokens);
     tokens.push({ type: 'text', raw: text, text: text.replace(/`[^`]*`/g, '') });
     return tokens;
   };
