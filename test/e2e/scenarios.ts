@@ -1,5 +1,5 @@
 // Conversations with the real client. Each piece of memory in them carries a marker.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +23,9 @@ export function furnish(world) {
   memoryFile('src/api/CLAUDE.md');
   memoryFile(join(memory, 'MEMORY.md'), { lines: 230, tail: '- [Database](database.md): ports\n' });
   memoryFile(join(memory, 'database.md'), { head: '---\nname: database\ndescription: ports\ntype: project\n---\n' });
+  // After a compaction the client lists the files it read by modification time, so a near tie would vary the prompt.
+  const earlier = new Date(Date.now() - 60_000);
+  utimesSync(resolve(world.project, 'docs/deploy.md'), earlier, earlier);
   write('src/api/routes.ts', 'export const routes = [];\n');
   world.addHook('SessionStart', `cat "${write(join(world.home, 'recall.txt'), marked('hook:SessionStart', 20))}"`);
 }
