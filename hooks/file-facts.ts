@@ -3,6 +3,7 @@ import { isFileFacts } from '../src/events/event.js';
 import { loadDeferred } from '../src/kit/bundles.js';
 import type { FileFacts } from '../src/memory/loaded-text.js';
 import { readFacts } from '../src/memory/read-facts.js';
+import { skipCompiling } from '../src/platform/engine.js';
 import { readFields, statOf } from '../src/platform/files.js';
 import { cacheFolder } from '../src/platform/locations.js';
 import { writeCache } from '../src/platform/private-files.js';
@@ -10,6 +11,8 @@ import { hashText } from '../src/text/hash.js';
 import type { HookCall } from './run-hook.js';
 
 const CACHE_FORMAT = 1;
+/** A smaller file does not wake the optimiser, and a larger one repays it. */
+const NOT_WORTH_COMPILING_BYTES = { from: 3 * 1024, to: 128 * 1024 };
 
 /** Sizing a file is most of a hook's work, and memory files seldom change, so the last result is kept. */
 export function factsOnDisk({ where, project }: HookCall, path: string, isIndex: boolean): FileFacts | undefined {
@@ -20,6 +23,7 @@ export function factsOnDisk({ where, project }: HookCall, path: string, isIndex:
   const cached = readFields(cachePath);
   if (cached.stamp === stamp && isFileFacts(cached.facts)) return cached.facts;
 
+  if (stats.size >= NOT_WORTH_COMPILING_BYTES.from && stats.size <= NOT_WORTH_COMPILING_BYTES.to) skipCompiling();
   const facts = readFacts(path, isIndex, { cwd: project, home: where.home }, (markdown) =>
     loadDeferred().stripComments(markdown),
   );

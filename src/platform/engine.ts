@@ -1,16 +1,23 @@
-// V8's defaults suit a long-lived server. These are set only once a long read has begun, and change no result.
+// V8's defaults suit a long-lived server. These settings suit one run on Node 20, and change no result.
 
 function setFlags(...flags: string[]): void {
+  // Later versions have a quick optimising compiler, and may not know these flags.
+  if (!process.version.startsWith('v20.')) return;
   // Loaded on demand, because it would slow every short run.
   for (const flag of flags) process.getBuiltinModule?.('node:v8').setFlagsFromString(flag);
 }
 
-/** Node 20 has no quick optimising compiler, and spends a third of a long read on compiling. */
+/** For work that is over before the optimiser's result would be used. */
+export function skipCompiling(): void {
+  setFlags('--no-opt');
+}
+
+/** For a long read, of which a third would go to compiling. */
 export function spareCompiling(): void {
-  if (process.version.startsWith('v20.')) setFlags('--max-inlined-bytecode-size-cumulative=100');
+  setFlags('--max-inlined-bytecode-size-cumulative=100', '--no-turbo-inline-array-builtins', '--no-parallel-scavenge');
 }
 
 /** Keeps the young heap and the compiler's working memory small. */
 export function spareMemory(): void {
-  if (process.version.startsWith('v20.')) setFlags('--semi-space-growth-factor=1', '--no-turbo-inlining');
+  setFlags('--semi-space-growth-factor=1', '--no-turbo-inlining');
 }
