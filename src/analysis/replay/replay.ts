@@ -84,18 +84,20 @@ function createReader(
     notes,
     (note) => concatenated([wordsOf(baseName(note.path)), ...passagesOf(note).map(wordsInPassage)]),
     asked,
+    2,
   );
   const best = createRanker(
     notes.flatMap((note) => note.paragraphs),
     wordsInPassage,
     asked,
+    Math.max(...PARAGRAPH_COUNTS),
   );
-  const sectionsIn = memoize((note: Note) => createRanker(note.sections, wordsInPassage, asked));
+  const sectionsIn = memoize((note: Note) => createRanker(note.sections, wordsInPassage, asked, 1));
   return {
-    route: memoize((question: string) => route(question).slice(0, 2)),
-    best: memoize((question: string) => best(question).slice(0, PARAGRAPH_COUNTS.at(-1))),
+    route,
+    best,
     open: (some, question) => ({
-      passages: some.flatMap((note) => [note.top, ...sectionsIn(note)(question).slice(0, 1)]),
+      passages: some.flatMap((note) => [note.top, ...sectionsIn(note)(question)]),
       extraTokens: sum(some.map((note) => note.mapTokens)),
     }),
   };
