@@ -28,13 +28,18 @@ export type SessionKey = string;
 export const keyOf = (session: { folder: string; id: string }): SessionKey => `${session.folder}/${session.id}`;
 export const recordPath = (where: Locations, key: SessionKey): string => join(historyFolder(where), `${key}.json`);
 
+const logStampOf = ({ where }: Archive, { id }: SessionFiles): string => stampOf(eventLogPath(where, id));
+
 /** Changes with anything that a record is computed from, today's disk aside: the past is not repriced. */
-export function sourceStamp(archive: Archive, files: SessionFiles, project: string): string {
+export function sourceStamp(
+  archive: Archive,
+  files: SessionFiles,
+  project: string,
+  logStamp: string = logStampOf(archive, files),
+): string {
   const parts = allFilesOf(files).map((file) => `${file.sizeBytes}@${file.modifiedAt}`);
   const { rules } = archive.configFor(project);
-  return hashText(
-    [FOLD_VERSION, ...parts.sort(), stampOf(eventLogPath(archive.where, files.id)), JSON.stringify(rules)].join(),
-  );
+  return hashText([FOLD_VERSION, ...parts.sort(), logStamp, JSON.stringify(rules)].join());
 }
 
 export function saveSession(archive: Archive, stored: StoredSession): boolean {
@@ -69,15 +74,15 @@ function keepLostThreads(fresh: SessionRecord, earlier: SessionRecord, files: Se
 
 function refold(archive: Archive, files: SessionFiles, earlier: StoredSession | undefined): StoredSession {
   // Taken before reading, so that a log which grows meanwhile is read again next time.
-  const logStamp = stampOf(eventLogPath(archive.where, files.id));
-  const fresh = foldSession(files, allEventsOf(archive, files.id, earlier), {
+  const logStamp = logStampOf(archive, files);
+  const kept = earlier?.events ?? [];
+  const fresh = foldSession(files, logStamp === '' ? kept : allEventsOf(archive, files.id, earlier), {
     home: archive.where.home,
     rulesFor: (project) => archive.configFor(project).rules,
     launchOnDisk: archive.launchOnDisk,
   });
   const record = earlier ? keepLostThreads(fresh, earlier.record, files) : fresh;
-  const isCurrent = logStamp === stampOf(eventLogPath(archive.where, files.id));
-  return { stamp: isCurrent ? sourceStamp(archive, files, record.project) : '', record, events: earlier?.events ?? [] };
+  return { stamp: sourceStamp(archive, files, record.project, logStamp), record, events: kept };
 }
 
 export type OpenedSession = StoredSession & { isSaved: boolean };
