@@ -22,6 +22,8 @@ import type { Status } from './status.js';
 /** The client cancels a running status line at its next update, which would lose the work. */
 const TIME_BUDGET_MS = 600;
 const LONG_READ_CHUNKS = 8;
+/** About 60 MB. Memory grows with the rows of one run, so a fast machine must stop too. */
+const CHUNK_BUDGET = 560;
 
 function coldCache(input: Fields, thread: Thread | undefined, now: number): Status['cold'] {
   const requests = thread?.ledger.requests ?? [];
@@ -78,7 +80,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
     launchOnDisk: memoize((folder: string) => loadDeferred().launchOnDisk(where, folder)),
     shouldStop() {
       if (++chunks === LONG_READ_CHUNKS) spareMemory();
-      return Date.now() - now > TIME_BUDGET_MS;
+      return chunks > CHUNK_BUDGET || Date.now() - now > TIME_BUDGET_MS;
     },
   };
   const live =
