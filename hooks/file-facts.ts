@@ -11,8 +11,7 @@ import { hashText } from '../src/text/hash.js';
 import type { HookCall } from './run-hook.js';
 
 const CACHE_FORMAT = 1;
-/** A smaller file does not wake the optimiser, and a larger one repays it. */
-const NOT_WORTH_COMPILING_BYTES = { from: 3 * 1024, to: 128 * 1024 };
+const WORTH_COMPILING_BYTES = 128 * 1024;
 
 /** Sizing a file is most of a hook's work, and memory files seldom change, so the last result is kept. */
 export function factsOnDisk({ where, project }: HookCall, path: string, isIndex: boolean): FileFacts | undefined {
@@ -23,7 +22,7 @@ export function factsOnDisk({ where, project }: HookCall, path: string, isIndex:
   const cached = readFields(cachePath);
   if (cached.stamp === stamp && isFileFacts(cached.facts)) return cached.facts;
 
-  if (stats.size >= NOT_WORTH_COMPILING_BYTES.from && stats.size <= NOT_WORTH_COMPILING_BYTES.to) skipCompiling();
+  if (stats.size < WORTH_COMPILING_BYTES) skipCompiling();
   const facts = readFacts(path, isIndex, { cwd: project, home: where.home }, (markdown) =>
     loadDeferred().stripComments(markdown),
   );

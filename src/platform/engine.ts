@@ -1,10 +1,10 @@
 // V8's defaults suit a long-lived server. These settings suit one run on Node 20, and change no result.
 
+import { bindingOf, IS_NODE_20 } from './binding.js';
+
 function setFlags(...flags: string[]): void {
   // Later versions have a quick optimising compiler, and may not know these flags.
-  if (!process.version.startsWith('v20.')) return;
-  // Loaded on demand, because it would slow every short run.
-  for (const flag of flags) process.getBuiltinModule?.('node:v8').setFlagsFromString(flag);
+  if (IS_NODE_20) for (const flag of flags) bindingOf('v8').setFlagsFromString(flag);
 }
 
 /** For work that is over before the optimiser's result would be used. */

@@ -1,15 +1,12 @@
 import { readSync } from 'node:fs';
 import { errorCode } from '../text/errors.js';
 import { type Fields, fieldsOf, isFields, parseJson } from '../text/json.js';
+import { bindingOf } from './binding.js';
 import { MAX_TEXT_BYTES } from './files.js';
 
 const QUIET_LIMIT_MS = 700;
 const TOTAL_LIMIT_MS = 3000;
 const POLL_MS = 2;
-
-interface PipeBinding {
-  Pipe: new (type: number) => { open(descriptor: number): number };
-}
 
 /**
  * A blocked read cannot be given up, so stdin is made non-blocking first.
@@ -17,7 +14,7 @@ interface PipeBinding {
  */
 function unblockStdin(): void {
   try {
-    const { Pipe } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+    const { Pipe } = bindingOf('pipe_wrap');
     if (process.platform !== 'win32') new Pipe(0).open(0);
   } catch {
     process.stdin.pause();
