@@ -68,7 +68,7 @@ export function foldFile(fold: Fold, file: TranscriptFile, context: FoldContext)
     if (!known && entry.type !== 'results') followParent(step, row, offsetOf);
     if (entry.type === 'reply') {
       const request = known ?? openRequest(step, entry);
-      requests.set(entry.id, request);
+      if (!known) requests.set(entry.id, request);
       foldReply(step, request, entry);
     } else foldEntry(step, entry, offsetOf);
     if (id !== undefined) step.thread.lastRowId = id;

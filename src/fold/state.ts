@@ -110,6 +110,7 @@ export interface Step {
 
 export const MAIN_THREAD = 'main';
 
+// Absent fields are spelled out here, because the fold is slower over objects of many shapes.
 export const createThread = (id: string, agentType?: string): Thread => ({
   id,
   agentType,
@@ -122,6 +123,16 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   pendingCalls: [],
   pendingHooks: [],
   callIds: [],
+  recordsLaunchSince: undefined,
+  recordsSystemPrompt: undefined,
+  launchKnownFrom: undefined,
+  launchHash: undefined,
+  compactedLaunch: undefined,
+  lastRowId: undefined,
+  isChained: undefined,
+  firstPromptAt: undefined,
+  readyAt: undefined,
+  hasOwnRequest: undefined,
 });
 
 export const createFold = (thread: Thread = createThread(MAIN_THREAD)): Fold => ({
@@ -131,6 +142,14 @@ export const createFold = (thread: Thread = createThread(MAIN_THREAD)): Fold => 
   rows: new Map(),
   sidechainOfRow: new Map(),
   clients: [],
+  forgottenUntil: undefined,
+  lastAt: undefined,
+  openedAt: undefined,
+  startsCompacted: undefined,
+  project: undefined,
+  title: undefined,
+  hasCustomTitle: undefined,
+  clientTokens: undefined,
 });
 
 export const mainFoldOf = (step: Step): Fold => step.context.parent ?? step.fold;

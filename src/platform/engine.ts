@@ -14,7 +14,12 @@ export function skipCompiling(): void {
 
 /** For a long read, of which a third would go to compiling. */
 export function spareCompiling(): void {
-  setFlags('--max-inlined-bytecode-size-cumulative=100', '--no-turbo-inline-array-builtins', '--no-parallel-scavenge');
+  setFlags(
+    '--max-inlined-bytecode-size-cumulative=100',
+    '--no-turbo-inline-array-builtins',
+    '--no-parallel-scavenge',
+    '--always-sparkplug',
+  );
 }
 
 /** Keeps the young heap and the compiler's working memory small. */

@@ -94,12 +94,19 @@ export function loadTotals(where: Locations, query: HistoryQuery, period: Period
       totalsOf(session, prices),
     );
   const entryOf = (record: SessionRecord, version: string): Entry => {
-    const requests = record.threads.flatMap((thread) => thread.requests);
-    const times = new Float64Array(requests.map(({ at }) => at)).sort();
+    const requestHashes: number[] = [];
+    let [first, last] = [Number.POSITIVE_INFINITY, 0];
+    for (const { requests } of record.threads) {
+      for (const { id, at } of requests) {
+        requestHashes.push(hashNumber(id));
+        first = Math.min(first, at);
+        last = Math.max(last, at);
+      }
+    }
     return {
       version,
-      period: { since: times[0] ?? 0, until: (times.at(-1) ?? 0) + 1 },
-      requestHashes: requests.map(({ id }) => hashNumber(id)),
+      period: { since: Math.min(first, last), until: last + 1 },
+      requestHashes,
       sightings: sightingsIn(record),
       totals: totalled([record])[0],
     };
