@@ -1,6 +1,6 @@
 // Sums a session's billed copies by day. Every larger total is a sum of these.
 import type { Billing, Evidence, Kind, Load, Request } from '../ledger/model.js';
-import type { ThreadRecord } from '../ledger/session.js';
+import { keyOf, type SessionKey, type ThreadRecord } from '../ledger/session.js';
 import { costUsd, MILLION, modelOf, type PriceList } from '../pricing/look-up.js';
 import type { Rates } from '../pricing/table.js';
 import { addUsage, hourShare, noUsage, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
@@ -22,8 +22,7 @@ export interface SourceTally {
 }
 
 export interface Tally {
-  /** Tells its session from every other. */
-  session: string;
+  session: SessionKey;
   project: string;
   day: string;
   requests: number;
@@ -154,7 +153,7 @@ export function tallySession(
       let tally = days.get(day);
       if (!tally) {
         tally = {
-          session: `${session.record.folder}/${session.record.id}`,
+          session: keyOf(session.record),
           project: session.record.project,
           day,
           requests: 0,

@@ -37,3 +37,7 @@ export interface SessionRecord {
 }
 
 export const hasRequests = ({ threads }: SessionRecord): boolean => threads.some(({ requests }) => requests.length > 0);
+
+/** A session by its place: `<folder>/<id>`, the same under `projects` and under `history`. */
+export type SessionKey = string;
+export const keyOf = (session: { folder: string; id: string }): SessionKey => `${session.folder}/${session.id}`;

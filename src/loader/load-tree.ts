@@ -4,7 +4,7 @@ import { agentIndexPaths, autoMemoryFolder, isAutoMemoryOn, readAutoMemory } fro
 import { type ClientSettings, isSwitchedOn, readClientSettings } from '../memory/client-settings.js';
 import { INDEX_FILE } from '../memory/kinds.js';
 import { filesOf, type LaunchSet } from '../memory/launch-set.js';
-import { cutIndex, factsOf, loadedText, MAX_MEMORY_BYTES, sizeAsLoaded } from '../memory/loaded-text.js';
+import { asLoaded, factsOf, MAX_MEMORY_BYTES, sizeAsLoaded } from '../memory/loaded-text.js';
 import { readFacts } from '../memory/read-facts.js';
 import { ancestorsOf, findRepository } from '../memory/repository.js';
 import { launchFiles, type MemoryFile, type MemoryTree } from '../memory/tree.js';
@@ -53,7 +53,7 @@ function instructionsAt(
 
 function indexFile(path: string, timing: Pick<MemoryFile, 'loads' | 'why'>): MemoryFile[] {
   const raw = readText(path, MAX_MEMORY_BYTES) ?? '';
-  const loaded = cutIndex(loadedText(raw, stripComments));
+  const loaded = asLoaded(raw, true, stripComments);
   return loaded.text === ''
     ? []
     : [{ path, kind: 'index', scope: 'auto', raw, ...loaded, size: sizeAsLoaded(loaded), ...timing }];

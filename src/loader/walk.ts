@@ -2,7 +2,7 @@
 
 import { dirname, extname, join } from 'node:path';
 import { stripComments } from '../markdown/comments.js';
-import { type Import, importsIn } from '../markdown/imports.js';
+import { type Import, importsIn, withoutPunctuation } from '../markdown/imports.js';
 import { loadedText, MAX_MEMORY_BYTES, splitFrontMatter } from '../memory/loaded-text.js';
 import type { MemoryFile, MemoryTree, Place, Scope } from '../memory/tree.js';
 import { inFile } from '../text/errors.js';
@@ -83,7 +83,7 @@ function obstacleTo(walk: Walk, path: string, origin: Origin, sizeBytes: number)
 
 function followImport(walk: Walk, file: MemoryFile, { path, spelling }: Import, origin: Origin): void {
   const from = { cwd: dirname(walk.disk.realPath(file.path)), home: walk.home };
-  const bare = path.replace(/[.,;:!?)\]}]+$/, '');
+  const bare = withoutPunctuation(path);
   const existing = (each: string): boolean => walk.disk.inspect(resolvePath(each, from))?.type === 'file';
   // The client looks past the punctuation that ends a sentence, but only after `.md`.
   const found = (/\.md$/i.test(bare) ? [path, bare] : [path]).find(existing);

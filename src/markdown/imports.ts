@@ -20,6 +20,9 @@ export interface Import {
   path: string;
 }
 
+/** An import's path without the marks that end the sentence around it. */
+export const withoutPunctuation = (path: string): string => path.replace(/[.,;:!?)\]}]+$/, '');
+
 /** Every `@path` outside code and comments, once each. Most are names of people or packages, and lead nowhere. */
 export function importsIn(markdown: string): Import[] {
   if (!markdown.includes('@')) return [];

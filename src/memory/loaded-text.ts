@@ -30,7 +30,7 @@ export interface CutIndex {
   cutLines?: number;
 }
 
-export function cutIndex(whole: string): CutIndex {
+function cutIndex(whole: string): CutIndex {
   const lines = whole.split('\n');
   let text = lines.slice(0, INDEX_LINE_LIMIT).join('\n');
   if (text.length > INDEX_CHARACTER_LIMIT) {
@@ -42,6 +42,11 @@ export function cutIndex(whole: string): CutIndex {
   return text === whole
     ? { text: sent }
     : { text: sent, cutLines: Math.max(1, lines.length - text.split('\n').length) };
+}
+
+export function asLoaded(raw: string, isIndex: boolean, stripComments: CommentStripper): CutIndex {
+  const text = loadedText(raw, stripComments);
+  return isIndex ? cutIndex(text) : { text };
 }
 
 /** Reads the warning that the client appends to an index that it cut. */

@@ -4,6 +4,7 @@ import { errorCode } from '../text/errors.js';
 
 const PRIVATE_FILE = { mode: 0o600 };
 export const PARTIAL_SUFFIX = '.partial';
+export const partialPathOf = (path: string): string => `${path}.${process.pid}${PARTIAL_SUFFIX}`;
 
 function inPrivateFolder(path: string, write: () => void): void {
   try {
@@ -17,7 +18,7 @@ function inPrivateFolder(path: string, write: () => void): void {
 
 /** Readers see the old file or the new one. There is no lock to go stale: the last writer wins. */
 export function writePrivate(path: string, content: string | Uint8Array): void {
-  const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
+  const partial = partialPathOf(path);
   try {
     inPrivateFolder(path, () => writeFileSync(partial, content, PRIVATE_FILE));
     renameSync(partial, path);

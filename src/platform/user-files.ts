@@ -10,9 +10,9 @@ import {
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { errorCode, errorText, MemtollError } from '../text/errors.js';
+import { causeOf, MemtollError } from '../text/errors.js';
 import { realPathOf, statOf } from './files.js';
-import { PARTIAL_SUFFIX, removeQuietly } from './private-files.js';
+import { partialPathOf, removeQuietly } from './private-files.js';
 
 /** A link whose target does not exist yet must stay a link. */
 function targetOf(path: string): string {
@@ -34,14 +34,14 @@ export function replaceFile(path: string, content: string | Buffer): void {
     writeFileAtomic.sync(target, content);
   } catch (error) {
     throw new MemtollError(
-      `Cannot write ${path} (${errorCode(error) ?? errorText(error)}). Make it writable or free some space; it was not changed.`,
+      `Cannot write ${path} (${causeOf(error)}). Make it writable or free some space; it was not changed.`,
     );
   }
 }
 
 /** Makes a file that is whole or absent, and never replaces one. */
 export function createFile(path: string, content: Buffer, mode: number | undefined): void {
-  const partial = `${path}.${process.pid}${PARTIAL_SUFFIX}`;
+  const partial = partialPathOf(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(partial, content, { mode, flush: true });
@@ -53,7 +53,7 @@ export function createFile(path: string, content: Buffer, mode: number | undefin
     }
   } catch (error) {
     throw new MemtollError(
-      `Cannot create ${path} (${errorCode(error) ?? errorText(error)}). Choose a new file in a writable folder; nothing was changed.`,
+      `Cannot create ${path} (${causeOf(error)}). Choose a new file in a writable folder; nothing was changed.`,
     );
   } finally {
     removeQuietly(partial);

@@ -2,9 +2,9 @@ import { dirname, resolve } from 'node:path';
 import { scopeOf } from '../loader/rule-scope.js';
 import type { LineRange } from '../markdown/blocks.js';
 import { stripComments } from '../markdown/comments.js';
+import { withoutPunctuation } from '../markdown/imports.js';
 import { outlineOf } from '../markdown/outline.js';
-import type { CutIndex } from '../memory/loaded-text.js';
-import { cutIndex, loadedText, sizeAsLoaded } from '../memory/loaded-text.js';
+import { asLoaded, sizeAsLoaded } from '../memory/loaded-text.js';
 import { realPathOf, statOf } from '../platform/files.js';
 import type { Locations } from '../platform/locations.js';
 import { decodeText, encodeText } from '../text/encoding.js';
@@ -34,11 +34,6 @@ export interface SplitChoices {
   when?: string;
 }
 
-function asLoaded(raw: string, source: Source): CutIndex {
-  const text = loadedText(raw, stripComments);
-  return source.isIndex ? cutIndex(text) : { text };
-}
-
 function frontMatterOf({ title }: Move, source: Source, globs: readonly string[] | undefined): string {
   if (globs) return `---\npaths:\n${globs.map((glob) => `  - ${JSON.stringify(glob)}\n`).join('')}---\n\n`;
   const name = JSON.stringify(plainTitle(title));
@@ -60,7 +55,7 @@ function optionsFor(where: Locations, source: Source, globs: readonly string[] |
     linkTo: (destination) => escaped(linkBetween(folder, destination)),
     frontMatterOf: (move) => frontMatterOf(move, source, globs),
     isLiveImport: (path) =>
-      [path, path.replace(/[.,;:!?)\]}]+$/, '')].some((each) =>
+      [path, withoutPunctuation(path)].some((each) =>
         statOf(resolvePath(each, { cwd: realFolder, home: where.home }))?.isFile(),
       ),
   };
@@ -118,7 +113,8 @@ export function planSplit(
   });
 
   const { source: remaining, destinations, keptRules } = rewrite(outline, moves, options);
-  const [before, after] = [asLoaded(text, source), asLoaded(remaining, source)];
+  const before = asLoaded(text, source.isIndex, stripComments);
+  const after = asLoaded(remaining, source.isIndex, stripComments);
   return {
     source,
     before: bytes,

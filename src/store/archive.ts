@@ -4,12 +4,12 @@ import type { HookEvent } from '../events/event.js';
 import { readEventLog } from '../events/log.js';
 import { foldSession } from '../fold/fold-session.js';
 import { FOLD_VERSION, MAIN_THREAD } from '../fold/state.js';
-import type { SessionRecord } from '../ledger/session.js';
+import { keyOf, type SessionKey, type SessionRecord } from '../ledger/session.js';
 import type { LaunchSet } from '../memory/launch-set.js';
 import { readText, stampOf } from '../platform/files.js';
 import { eventLogPath, historyFolder, type Locations } from '../platform/locations.js';
 import { writePrivate } from '../platform/private-files.js';
-import { errorCode, errorText } from '../text/errors.js';
+import { causeOf, errorText } from '../text/errors.js';
 import { hashText } from '../text/hash.js';
 import { allFilesOf, type SessionFiles } from '../transcript/session-files.js';
 import { decodeSession, encodeSession, type StoredSession } from './record-format.js';
@@ -23,9 +23,6 @@ export interface Archive {
   warnings: Set<string>;
 }
 
-/** A session by its place: `<folder>/<id>`, the same under `projects` and under `history`. */
-export type SessionKey = string;
-export const keyOf = (session: { folder: string; id: string }): SessionKey => `${session.folder}/${session.id}`;
 export const recordPath = (where: Locations, key: SessionKey): string => join(historyFolder(where), `${key}.json`);
 
 const logStampOf = ({ where }: Archive, { id }: SessionFiles): string => stampOf(eventLogPath(where, id));
@@ -47,9 +44,8 @@ export function saveSession(archive: Archive, stored: StoredSession): boolean {
     writePrivate(recordPath(archive.where, keyOf(stored.record)), encodeSession(stored));
     return true;
   } catch (error) {
-    const cause = errorCode(error) ?? errorText(error);
     archive.warnings.add(
-      `History could not be saved in ${historyFolder(archive.where)} (${cause}). Free some space or make it writable.`,
+      `History could not be saved in ${historyFolder(archive.where)} (${causeOf(error)}). Free some space or make it writable.`,
     );
     return false;
   }

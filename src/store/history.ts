@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Config, DEFAULT_CONFIG } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
-import { hasRequests, type SessionRecord } from '../ledger/session.js';
+import { hasRequests, keyOf, type SessionKey, type SessionRecord } from '../ledger/session.js';
 import type { LaunchSet } from '../memory/launch-set.js';
 import { entriesOf, stampOf } from '../platform/files.js';
 import { historyFolder, type Locations, transcriptsFolder } from '../platform/locations.js';
@@ -10,7 +10,7 @@ import { errorText } from '../text/errors.js';
 import { memoize } from '../text/memoize.js';
 import { plural } from '../text/numbers.js';
 import { allFilesOf, listSessions, type SessionFiles } from '../transcript/session-files.js';
-import { type Archive, keyOf, openSession, recordPath, type SessionKey, sourceStamp } from './archive.js';
+import { type Archive, openSession, recordPath, sourceStamp } from './archive.js';
 import { readSpans, type Span, spanOf, writeSpans } from './spans.js';
 import { tidy } from './tidy.js';
 

@@ -1,11 +1,10 @@
 // A disposable index of when each archived session ended, so that a report on today opens only today's records.
 import { join } from 'node:path';
-import { hasRequests } from '../ledger/session.js';
+import { hasRequests, type SessionKey } from '../ledger/session.js';
 import { readFields } from '../platform/files.js';
 import { cacheFolder, type Locations } from '../platform/locations.js';
 import { writeCache } from '../platform/private-files.js';
 import { fieldsOf } from '../text/json.js';
-import type { SessionKey } from './archive.js';
 import type { StoredSession } from './record-format.js';
 
 const SPANS_FORMAT = 1;

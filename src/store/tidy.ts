@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { readEventLog } from '../events/log.js';
+import type { SessionKey } from '../ledger/session.js';
 import { entriesOf, statOf } from '../platform/files.js';
 import { cacheFolder, eventLogPath, eventsFolder, historyFolder } from '../platform/locations.js';
 import { PARTIAL_SUFFIX, removeQuietly } from '../platform/private-files.js';
 import { DAY_MS } from '../text/time.js';
 import type { SessionFiles } from '../transcript/session-files.js';
-import { type Archive, allEventsOf, openSession, type SessionKey, saveSession } from './archive.js';
+import { type Archive, allEventsOf, openSession, saveSession } from './archive.js';
 
 const LOG_DAYS = 30;
 const CHECKPOINT_DAYS = 7;

@@ -10,7 +10,7 @@ import { sum } from '../analysis/statistics.js';
 import type { Sighting } from '../analysis/week-change.js';
 import { sightingsIn } from '../analysis/week-change.js';
 import type { Config } from '../config/config.js';
-import type { SessionRecord } from '../ledger/session.js';
+import type { SessionKey, SessionRecord } from '../ledger/session.js';
 import { readText } from '../platform/files.js';
 import type { Locations } from '../platform/locations.js';
 import { cacheFolder } from '../platform/locations.js';
@@ -21,7 +21,6 @@ import { hashNumber, hashText } from '../text/hash.js';
 import { fieldsOf, parseJson } from '../text/json.js';
 import type { Period } from '../text/time.js';
 import { DAY_MS } from '../text/time.js';
-import type { SessionKey } from './archive.js';
 import type { History, HistoryQuery } from './history.js';
 import { walkHistory } from './history.js';
 

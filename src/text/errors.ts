@@ -5,6 +5,8 @@ export class MemtollError extends Error {
 
 export const errorCode = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;
 export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** A system error's code, or else the message. */
+export const causeOf = (error: unknown): string => errorCode(error) ?? errorText(error);
 
 /** Adds the file's name to a refusal from code that sees only its text. */
 export function inFile<Result>(path: string, work: () => Result): Result {

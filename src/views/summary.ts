@@ -24,8 +24,7 @@ import {
 import { fourCostsPanel } from './four-costs.js';
 import { createLabels, type Labels, shortIdLength } from './labels.js';
 
-const GROUPINGS = ['session', 'source', 'project', 'day'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
+export type Grouping = 'session' | 'source' | 'project' | 'day';
 
 const TOP_SOURCES = 8;
 const LATEST_SESSIONS = 20;

@@ -16,7 +16,8 @@ const SERVER_OVERHEAD = ['tool names', 'tool schemas', 'server instructions'];
 
 const loadsOf = (session: Session, kind: Kind): Load[] =>
   session.record.threads.flatMap((thread) => thread.loads.filter((load) => load.kind === kind && !load.mergedCopies));
-const requestsCarrying = (load: Load): number => sum(load.runs.map(([, length]) => length));
+const carriedTokensOf = (loads: readonly Load[], model: string): number =>
+  sum(loads.map((load) => tokensIn(load.size, model) * sum(load.runs.map(([, length]) => length))));
 
 /** Copies that entered a prompt which held the same text already. */
 function repeatsIn({ main }: Session, name: string): Load[] {
@@ -43,7 +44,7 @@ function hookFindings(name: string, sessions: readonly Session[], model: string,
     .map((session) => ({ session, repeats: repeatsIn(session, name) }))
     .filter(({ repeats }) => repeats.length >= REPEATS - 1);
   const repeats = repeating.flatMap((each) => each.repeats);
-  const carried = sum(repeats.map((load) => tokensIn(load.size, model) * requestsCarrying(load)));
+  const carried = carriedTokensOf(repeats, model);
   if (repeats.length > 0 && !name.startsWith('hook:SessionStart')) {
     findings.push({
       ...shared,
@@ -62,11 +63,8 @@ function serverFindings(name: string, sessions: readonly Session[], model: strin
   const loaded = sessions.filter((session) => session.main.loads.some(isOverhead));
   const isCalled = sessions.some(({ record }) => record.threads.some((thread) => thread.loads.some(isCall)));
   if (isCalled || loaded.length < MIN_IDLE_SESSIONS) return [];
-  const carried = sum(
-    loaded
-      .flatMap(({ main }) => main.loads.filter(isOverhead))
-      .map((load) => tokensIn(load.size, model) * requestsCarrying(load)),
-  );
+  const overhead = loaded.flatMap(({ main }) => main.loads.filter(isOverhead));
+  const carried = carriedTokensOf(overhead, model);
   const server = name.slice('mcp:'.length);
   return [
     {
