@@ -50,9 +50,10 @@ export function summarizeSessions(
   records: readonly SessionRecord[],
   options: { period?: Period; prices?: PriceSettings } = {},
 ): Summary {
-  const { period = ALL_TIME, prices } = options;
+  const { period = ALL_TIME } = options;
+  const prices = createPriceList(options.prices);
   return summarize({
-    sessions: selectSessions(records, { period }).map((session) => totalsOf(session, createPriceList(prices))),
+    sessions: selectSessions(records, { period }).map((session) => totalsOf(session, prices)),
     sightings: records.flatMap(sightingsIn),
     until: Math.min(period.until, Date.now()),
   });

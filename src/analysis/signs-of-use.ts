@@ -27,8 +27,8 @@ export interface Sign<Line> {
 }
 
 export interface UseIndex<Line> {
-  /** Lines with enough uncommon words to ever show a sign. */
-  judged: ReadonlySet<Line>;
+  /** Whether it has enough uncommon words to ever show a sign. */
+  canJudge(line: Line): boolean;
   /** Strongest first. */
   signsIn(reply: string, turns: readonly Turn[], at: number): Sign<Line>[];
 }
@@ -47,9 +47,7 @@ export function createUseIndex<Line extends MemoryLine>(lines: readonly Line[]):
     if (found.length > limit && new Set(found.map((line) => line.group)).size > COMMON_GROUPS) holders.delete(word);
 
   return {
-    judged: new Set(
-      lines.filter((line) => new Set(line.words.filter((word) => holders.has(word))).size >= WORDS_FOR_A_SIGN),
-    ),
+    canJudge: (line) => new Set(line.words.filter((word) => holders.has(word))).size >= WORDS_FOR_A_SIGN,
     signsIn(reply, turns, at) {
       const typed = new Set(
         turns.slice(Math.max(0, at - EARLIER_QUESTIONS), at + 1).flatMap((turn) => wordsOf(turn.question)),

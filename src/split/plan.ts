@@ -40,7 +40,12 @@ function frontMatterOf({ title }: Move, source: Source, globs: readonly string[]
   return source.isIndex ? `---\nname: ${name}\ndescription: ${name}\ntype: reference\n---\n\n` : '';
 }
 
-function optionsFor(where: Locations, source: Source, globs: readonly string[] | undefined): RewriteOptions {
+function isLiveImport(where: Locations, source: Source): (path: string) => boolean {
+  const from = { cwd: dirname(realPathOf(source.path)), home: where.home };
+  return (path) => [path, withoutPunctuation(path)].some((each) => statOf(resolvePath(each, from))?.isFile());
+}
+
+function optionsFor(source: Source, globs: readonly string[] | undefined): RewriteOptions {
   const [folder, realFolder] = [dirname(source.path), dirname(realPathOf(source.path))];
   const escaped = (link: string): string => link.replaceAll(' ', '%20');
   return {
@@ -54,10 +59,6 @@ function optionsFor(where: Locations, source: Source, globs: readonly string[] |
     },
     linkTo: (destination) => escaped(linkBetween(folder, destination)),
     frontMatterOf: (move) => frontMatterOf(move, source, globs),
-    isLiveImport: (path) =>
-      [path, withoutPunctuation(path)].some((each) =>
-        statOf(resolvePath(each, { cwd: realFolder, home: where.home }))?.isFile(),
-      ),
   };
 }
 
@@ -82,15 +83,16 @@ export function planSplit(
   if (globs) checkGlobs(source, globs);
   const { text, encoding } = decodeText(bytes);
   const outline = outlineOf(text);
-  const options = optionsFor(where, source, globs);
   const parts = outermost([
     ...request.sections.map((selector) => findSection(outline, selector, path)),
     ...request.ranges.map((range) => findLines(outline, range, path)),
   ]);
 
+  const imports = importsOf(outline, isLiveImport(where, source));
   const taken = [...choices.taken];
   const moves = parts.map((part): Move => {
-    const leaving = leavingLines(divide(outline, part, importsOf(outline, options.isLiveImport)), outline.lines);
+    const division = divide(outline, part, imports);
+    const leaving = leavingLines(division, outline.lines);
     if (leaving.length === 0)
       throw new MemtollError(
         `"${part.title}" holds nothing but hard rules, imports or blank lines, and those stay. Choose another section.`,
@@ -109,10 +111,10 @@ export function planSplit(
       globs,
       isIndex: source.isIndex,
     });
-    return { ...part, destination, pointer };
+    return { ...part, ...division, destination, pointer };
   });
 
-  const { source: remaining, destinations, keptRules } = rewrite(outline, moves, options);
+  const { source: remaining, destinations, keptRules } = rewrite(outline, moves, optionsFor(source, globs));
   const before = asLoaded(text, source.isIndex, stripComments);
   const after = asLoaded(remaining, source.isIndex, stripComments);
   return {

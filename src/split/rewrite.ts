@@ -6,10 +6,10 @@ import { mapLocalLinks } from '../markdown/links.js';
 import type { Outline } from '../markdown/outline.js';
 import { lineNumbersIn, proseLinesOf } from '../markdown/outline.js';
 import { anchorOf } from '../markdown/sections.js';
-import { assemble, divide, importsOf } from './divide.js';
+import { assemble, type Division } from './divide.js';
 import type { Part } from './select.js';
 
-export interface Move extends Part {
+export interface Move extends Part, Division {
   destination: string;
   pointer: string;
 }
@@ -19,7 +19,6 @@ export interface RewriteOptions {
   relink(path: string, destination: string): string;
   linkTo(destination: string): string;
   frontMatterOf(move: Move): string;
-  isLiveImport(path: string): boolean;
 }
 
 export interface Rewritten {
@@ -30,15 +29,12 @@ export interface Rewritten {
 
 const labelOf = (definition: string): string => /\[[^\]]*\]/.exec(definition)?.[0].toLowerCase() ?? definition;
 
-/** `moves` are in file order and do not overlap. */
+/** `moves` are in file order and do not overlap. A link definition that is still needed is added to its move's `stay`. */
 export function rewrite(outline: Outline, moves: readonly Move[], options: RewriteOptions): Rewritten {
   const mark = outline.lines[0]?.startsWith('\uFEFF') ? '\uFEFF' : '';
   const lines = outline.lines.map((line, at) => (at === 0 ? line.slice(mark.length) : line));
   const lineEnd = lines[0]?.endsWith('\r\n') ? '\r\n' : '\n';
-  const imports = importsOf(outline, options.isLiveImport);
-  const divided = moves.map((move) => ({ ...move, ...divide(outline, move, imports) }));
-  const leaves = (at: number): (typeof divided)[number] | undefined =>
-    divided.find(({ go, stay }) => go.has(at) && !stay.has(at));
+  const leaves = (at: number): Move | undefined => moves.find(({ go, stay }) => go.has(at) && !stay.has(at));
 
   // A link definition goes wherever its label is used.
   const definitions = outline.blocks.filter((block) => block.type === 'def');
@@ -65,7 +61,7 @@ export function rewrite(outline: Outline, moves: readonly Move[], options: Rewri
     (at: number): string =>
       relinked(at, (path, fragment) => {
         if (path !== '') return options.relink(path, destination) + fragment;
-        const holder = divided.find(({ go }) => go.has(headings.get(fragment) ?? -1))?.destination;
+        const holder = moves.find(({ go }) => go.has(headings.get(fragment) ?? -1))?.destination;
         if (holder === destination || !headings.has(fragment)) return fragment;
         return options.relink(holder ? options.linkTo(holder) : '', destination) + fragment;
       });
@@ -74,7 +70,7 @@ export function rewrite(outline: Outline, moves: readonly Move[], options: Rewri
   const destinations = new Map<string, string>();
   let source = mark;
   let position = 0;
-  for (const move of divided) {
+  for (const move of moves) {
     const rules = assemble(new Set([...move.stay].filter((at) => at >= move.bodyStart)), outline, staying, lineEnd);
     const gap = move.bodyStart > move.start ? lineEnd : '';
     source += untouched(position, move.bodyStart);
@@ -98,6 +94,6 @@ export function rewrite(outline: Outline, moves: readonly Move[], options: Rewri
   return {
     source: source + untouched(position, lines.length),
     destinations,
-    keptRules: sum(divided.map((move) => move.hardRules)),
+    keptRules: sum(moves.map((move) => move.hardRules)),
   };
 }

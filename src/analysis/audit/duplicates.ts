@@ -34,8 +34,9 @@ export function duplicateFindings({ files, model, tree, home }: AuditContext): F
   for (const file of [...launch, ...files.filter((each) => each.kind === 'scoped')]) {
     let run: (typeof runs)[number] | undefined;
     for (const passage of file.blocks.map((block) => ({ file, block })).filter(isPassage)) {
-      const original = firsts.get(keyOfPassage(passage));
-      if (!original && file.loads === 'launch') firsts.set(keyOfPassage(passage), passage);
+      const key = keyOfPassage(passage);
+      const original = firsts.get(key);
+      if (!original && file.loads === 'launch') firsts.set(key, passage);
       if (original && run?.original.file === original.file) run.range.end = passage.block.end;
       else {
         run = original && { file, range: { ...passage.block }, original };

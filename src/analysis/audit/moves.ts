@@ -74,11 +74,11 @@ function replaySession(
 function judgeSection(
   file: AuditedFile,
   section: Section,
+  moving: readonly number[],
   usage: FileUsage,
   model: string,
   prices: PriceList,
 ): Finding | undefined {
-  const moving = leavingLines(divide(file, section, importsOf(file, isProseFile)), file.lines);
   const wasSent = ({ sentLines }: Carrying): boolean =>
     !sentLines || moving.filter((at) => sentLines.has(file.lines[at]?.trim() ?? '')).length * 2 > moving.length;
   const carryings = usage.carryings.filter(wasSent).map(({ session, usedAt }) => {
@@ -134,12 +134,14 @@ export function moveDownFindings(
   return [...usages].flatMap(([file, usage]) => {
     const findings: Finding[] = [];
     if (usage.carryings.length < MIN_SESSIONS) return findings;
+    const imports = importsOf(file, isProseFile);
     const [first] = file.sections;
     const isTitle = (section: Section): boolean =>
       section === first && section.end === file.lines.length && section.ownEnd < section.end;
     for (const section of file.sections) {
       if (isTitle(section) || section.start < (findings.at(-1)?.lines?.[1] ?? 0)) continue;
-      const finding = judgeSection(file, section, usage, model, prices);
+      const moving = leavingLines(divide(file, section, imports), file.lines);
+      const finding = judgeSection(file, section, moving, usage, model, prices);
       if (finding) findings.push(finding);
     }
     return findings;

@@ -53,9 +53,10 @@ export function usageOf(
   texts: Iterable<SessionText>,
   places: MemoryPlaces,
 ): Map<AuditedFile, FileUsage> {
-  const index = createUseIndex(files.flatMap(linesToJudge));
+  const lines = files.flatMap(linesToJudge);
+  const index = createUseIndex(lines);
   const usage = new Map(files.map((file): [AuditedFile, FileUsage] => [file, { judged: [], carryings: [] }]));
-  for (const { file, at } of index.judged) usage.get(file)?.judged.push(at);
+  for (const { file, at } of lines.filter(index.canJudge)) usage.get(file)?.judged.push(at);
 
   for (const { session, conversations } of texts) {
     const carryings = new Map<AuditedFile, Carrying>();
