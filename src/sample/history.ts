@@ -72,7 +72,7 @@ function session(
   }
   if (plan.turns > 8)
     writer
-      .prompt('SampleNote that down.')
+      .prompt('Note that down.')
       .use('Write', { file_path: `${MEMORY_FOLDER}/today.md`, content: notes[0]?.text.slice(0, 900) }, 'Saved.')
       .reply();
   return writer;
