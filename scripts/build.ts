@@ -74,6 +74,7 @@ const [kit, cli] = await Promise.all([
     ...shared,
     entryPoints: {
       memtoll: 'src/cli/bin.ts',
+      worker: 'src/cli/worker.ts',
       library: 'src/library.ts',
       'plugin-report': 'install/plugin/report-hook.ts',
     },

@@ -13,6 +13,7 @@ import { describeMissingPlaces, listPlaces } from './places.js';
 import { orWarn } from './projects.js';
 import { createEntry, type Outline, openEntry, type SessionEntry } from './session-entry.js';
 import { tidy } from './tidy.js';
+import { countWorkers, startWorkers } from './workers.js';
 
 const DEFAULT_BACKFILL_BYTES = 8 * 1024 * 1024;
 
@@ -26,6 +27,8 @@ export interface HistoryQuery {
   /** How much of the older transcripts to archive on the way, before the client deletes them. */
   backfillBytes?: number;
   launchOnDisk: Archive['launchOnDisk'];
+  /** The script of a worker thread. Without it, even a large history is read on this thread alone. */
+  workerScript?: string;
   onProgress?(done: number, total: number): void;
 }
 
@@ -80,9 +83,17 @@ export function walkHistory(
   };
 
   const wanted = entries.filter(isWanted);
-  for (const [done, entry] of wanted.entries()) {
-    query.onProgress?.(done, wanted.length);
-    visit(entry);
+  const unread = wanted.filter(({ outline }) => !outline);
+  const count = countWorkers(unread);
+  const workers = query.workerScript && count > 0 ? startWorkers(query.workerScript, count, where, unread) : undefined;
+  try {
+    for (const [done, entry] of wanted.entries()) {
+      query.onProgress?.(done, wanted.length);
+      workers?.takeOver(entry);
+      visit(entry);
+    }
+  } finally {
+    workers?.stop();
   }
   chooseNeighbours(wanted.filter(isWanted), [...unvisited], query.baselineAt).forEach(visit);
   chooseBackfill([...unvisited], query.backfillBytes ?? DEFAULT_BACKFILL_BYTES).forEach(visit);

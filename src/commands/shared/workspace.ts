@@ -1,6 +1,6 @@
 // How commands get at the user's sessions.
 
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readClientSettings, SETTINGS_SCOPES } from '../../claude/settings.js';
 import type { Config } from '../../config/config.js';
 import { readConfig } from '../../config/read-config.js';
@@ -41,7 +41,10 @@ function runQuery<Result>(
 ): Result {
   const launchOnDisk: HistoryQuery['launchOnDisk'] = (project, account) =>
     tryStat(project) && requireDeferred(cli).launchOnDisk(account, project);
-  return withProgressLine((onProgress) => read({ since: period.since, baselineAt, wants, launchOnDisk, onProgress }));
+  const workerScript = join(cli.shippedFolder, '..', 'worker.js');
+  return withProgressLine((onProgress) =>
+    read({ since: period.since, baselineAt, wants, launchOnDisk, workerScript, onProgress }),
+  );
 }
 
 /** For the summary, which needs no single request. */
