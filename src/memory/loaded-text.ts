@@ -1,5 +1,6 @@
 import { splitFrontMatter } from '../markdown/front-matter.js';
 import { hashText } from '../system/hash.js';
+import { findOrCompute } from '../system/memoize.js';
 import { estimateSize } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
 import { namedFiles } from './named-files.js';
@@ -63,13 +64,16 @@ export interface FileFacts {
   cutLines?: number | null;
 }
 
-export const sizeAsLoaded = ({ text, cutLines }: CutIndex): Size =>
-  cutLines ? sumSizes([estimateSize(text), sizeOfProse(CUT_WARNING_CHARACTERS)]) : estimateSize(text);
+export const sizeAsLoaded = ({ text, cutLines }: CutIndex, hash: string = hashText(text)): Size =>
+  sumSizes([estimateSize(text, hash), sizeOfProse(cutLines ? CUT_WARNING_CHARACTERS : 0)]);
 
-export const measureLoadedText = (path: string, loaded: CutIndex, from: { cwd: string; home: string }): FileFacts => ({
-  path,
-  size: sizeAsLoaded(loaded),
-  hash: hashText(loaded.text),
-  names: namedFiles(loaded.text, { ...from, path }),
-  cutLines: loaded.cutLines,
-});
+/** The same files load in every session of a project, and again after each compaction. */
+const knownNames = new Map<string, string[]>();
+const MAX_KNOWN_TEXTS = 1000;
+
+export function measureLoadedText(path: string, loaded: CutIndex, from: { cwd: string; home: string }): FileFacts {
+  const hash = hashText(loaded.text);
+  const key = [hash, path, from.cwd, from.home].join('\n');
+  const names = findOrCompute(knownNames, MAX_KNOWN_TEXTS, key, () => namedFiles(loaded.text, { ...from, path }));
+  return { path, size: sizeAsLoaded(loaded, hash), hash, names, cutLines: loaded.cutLines };
+}

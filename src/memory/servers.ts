@@ -1,6 +1,7 @@
 // The one list of MCP servers that hold memory.
 import { FILE_TOOLS, parseServerTool, SERVER_TOOL_PREFIX, toServerKey } from '../claude/tool-names.js';
 import type { SourceRules } from '../config/config.js';
+import { memoize } from '../system/memoize.js';
 
 /** A server holds memory when one of these stands as whole words in its name. */
 const MEMORY_PRODUCTS = [
@@ -35,12 +36,13 @@ const WRITING_TOOL =
 
 export const nameServerSource = (server: string): string => `mcp:${server}`;
 
-export function isMemoryServer(server: string, rules: SourceRules): boolean {
+const isNamedLikeMemory = memoize((server: string): boolean => {
   const name = server.toLowerCase().replaceAll('_', '-');
-  return (
-    PRODUCT_NAME.test(name) || PLAIN_NAME.test(name) || rules.memoryServers.some((own) => toServerKey(own) === server)
-  );
-}
+  return PRODUCT_NAME.test(name) || PLAIN_NAME.test(name);
+});
+
+export const isMemoryServer = (server: string, rules: SourceRules): boolean =>
+  isNamedLikeMemory(server) || rules.memoryServers.some((own) => toServerKey(own) === server);
 
 export interface MemoryTool {
   server: string;

@@ -7,3 +7,18 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     return known.set(key, compute(key)).get(key) as Value;
   };
 }
+
+/** For keys without end. Past `limit` entries, the map starts again empty. */
+export function findOrCompute<Key, Value>(
+  known: Map<Key, Value>,
+  limit: number,
+  key: Key,
+  compute: () => Value,
+): Value {
+  const kept = known.get(key);
+  if (kept !== undefined) return kept;
+  const value = compute();
+  if (known.size >= limit) known.clear();
+  known.set(key, value);
+  return value;
+}

@@ -1,4 +1,5 @@
 import { hashText } from '../system/hash.js';
+import { findOrCompute } from '../system/memoize.js';
 import { chooseTokenizer, type Size, tokensIn } from './size.js';
 import { weighText } from './weigh.js';
 
@@ -7,7 +8,6 @@ export type ExactSize = readonly [older: number | null, newer: number | null];
 /** By the hash of the text. */
 export type ExactSizes = ReadonlyMap<string, ExactSize>;
 
-/** Past this many, the estimates kept so far are dropped. */
 const MAX_KEPT_ESTIMATES = 20_000;
 
 const estimates = new Map<string, Size>();
@@ -26,15 +26,9 @@ export function addEstimates(entries: readonly [hash: string, size: Size][]): vo
 }
 
 /** A text's true count where one is known, else its estimate. */
-export function estimateSize(text: string): Size {
+export function estimateSize(text: string, hash: string = hashText(text)): Size {
   if (text === '') return [0, 0];
-  const hash = hashText(text);
-  let estimate = estimates.get(hash);
-  if (!estimate) {
-    estimate = weighText(text);
-    if (estimates.size >= MAX_KEPT_ESTIMATES) estimates.clear();
-    estimates.set(hash, estimate);
-  }
+  const estimate = findOrCompute(estimates, MAX_KEPT_ESTIMATES, hash, () => weighText(text));
   const exact = exactSizes.get(hash);
   return exact ? [exact[0] ?? estimate[0], exact[1] ?? estimate[1]] : estimate;
 }

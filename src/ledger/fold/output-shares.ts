@@ -1,6 +1,7 @@
 // Finds which lines of a tool's output came from which memory file, so that none is billed for its neighbours.
 import { isGlob, type OutputPart, stripGlob } from '../../claude/shell-files.js';
 import { hashText } from '../../system/hash.js';
+import { memoize } from '../../system/memoize.js';
 import { isInside, pathKey, resolvePath } from '../../system/paths.js';
 import { matchLines } from './match-lines.js';
 import { classifyRead, isTopic } from './reads.js';
@@ -56,14 +57,16 @@ function expandGlob(step: Step, glob: string): string[] {
 /** For each line, the file that a search named at its start. */
 function readSearchPrefixes(step: Step, { lines }: Stretch, searches: readonly FilesPart[]): (string | undefined)[] {
   const several = searches.filter(({ paths }) => paths.length > 1 || !paths.every(looksLikeFile));
-  return lines.map((line) => {
-    const prefix = several.length > 0 ? MATCHED_FILE.exec(line)?.[1] : undefined;
-    if (prefix === undefined) return undefined;
+  const findFile = memoize((prefix: string): string | undefined => {
     for (const { cwd, paths } of several) {
       const path = resolvePath(prefix, { cwd, home: step.context.home });
       if (paths.some((root) => isInside(path, stripGlob(root)))) return path;
     }
     return undefined;
+  });
+  return lines.map((line) => {
+    const prefix = several.length > 0 ? MATCHED_FILE.exec(line)?.[1] : undefined;
+    return prefix && findFile(prefix);
   });
 }
 

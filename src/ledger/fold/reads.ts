@@ -1,14 +1,13 @@
 // Text that came from a file counts when the file is memory, by whatever route it came.
 import type { FileText } from '../../claude/transcript/row.js';
 import { isInMemoryFolder, isInstructionsFile, isProseFile, matchesPointedGlob } from '../../memory/kinds.js';
-import { namedFiles } from '../../memory/named-files.js';
 import type { Kind } from '../../memory/source-kinds.js';
 import { pathKey } from '../../system/paths.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import type { ResidentLoad } from '../model.js';
 import { REASON_TRAITS } from '../reasons.js';
-import { addWrapper, noteLoad, notePointers } from './loads.js';
-import { getMainFold, getProject, getRules, type Step } from './state.js';
+import { addWrapper, measureFile, noteLoad, notePointers } from './loads.js';
+import { getMainFold, getRules, type Step } from './state.js';
 
 export function isTopic(step: Step, path: string): boolean {
   const main = getMainFold(step).threads[0];
@@ -68,8 +67,9 @@ export function noteRead(step: Step, { path, text }: FileText, { wrapperCharacte
   const kind = how.kind ?? classifyRead(step, path);
   if (!kind || text === '') return false;
   // A pointed document is not itself a pointer, or every README that it links would count as memory.
-  if (kind === 'topic') notePointers(step, namedFiles(text, { path, cwd: getProject(step), home: step.context.home }));
-  const size = addWrapper(estimateSize(text), wrapperCharacters);
+  const topic = kind === 'topic' ? measureFile(step, path, text) : undefined;
+  if (topic) notePointers(step, topic.names);
+  const size = addWrapper(topic?.size ?? estimateSize(text), wrapperCharacters);
   noteLoad(step, { placement: 'conversation', ...how, name: path, kind, size });
   return true;
 }
