@@ -71,9 +71,12 @@ export interface SummaryInput {
   hasCapturePlugin?: boolean;
   /** Which sources to list in the totals, and in each session, day and project. By default, all. */
   lists?: { totals?: Listing; rows?: Listing };
+  /** Leaves `sessions` empty, for a report that has no row for each. */
+  omitsSessions?: boolean;
 }
 
-export function summarize({ sessions, sightings, until, hasCapturePlugin = false, lists = {} }: SummaryInput): Summary {
+export function summarize(input: SummaryInput): Summary {
+  const { sessions, sightings, until, hasCapturePlugin = false, lists = {}, omitsSessions } = input;
   const tallies = sessions.flatMap((session) => session.tallies);
   const totals = sumFigures(tallies, lists.totals);
   const changes = measureWeekChanges(sightings, until);
@@ -90,7 +93,7 @@ export function summarize({ sessions, sightings, until, hasCapturePlugin = false
     pricesAsOf: PRICES_AS_OF,
     warnings: listCaveats(sessions, hasCapturePlugin),
     totals: { ...totals, memory: { ...totals.memory, sources } },
-    sessions: sessions.map((session) => sumSessionFigures(session, lists.rows)),
+    sessions: omitsSessions ? [] : sessions.map((session) => sumSessionFigures(session, lists.rows)),
     days: [...groupBy(tallies, (tally) => tally.day)]
       .map(([day, group]) => ({ day, ...grouped(group) }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),

@@ -1,6 +1,6 @@
 // Finds every file of every session. A session is told by its id, whichever folders hold it.
-import { join } from 'node:path';
 import { listSessions, type SessionFiles } from '../claude/transcript/session-files.js';
+import { childPath } from '../system/paths.js';
 import { groupBy } from '../system/statistics.js';
 import type { Place } from './places.js';
 import { listHistoryFiles, parseRecordId, RECORD_EXTENSION } from './record-files.js';
@@ -27,7 +27,7 @@ export function listHoldings(place: Place, warn: (message: string) => void): Hol
     .filter((path) => path.endsWith(RECORD_EXTENSION));
   const records = groupBy(recordPaths, parseRecordId);
   return [...new Set([...transcripts.keys(), ...records.keys()])].map((id) => {
-    const recordPath = join(place.archiveFolder, id + RECORD_EXTENSION);
+    const recordPath = childPath(place.archiveFolder, id + RECORD_EXTENSION);
     return {
       id,
       place,

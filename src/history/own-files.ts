@@ -1,8 +1,9 @@
 // memtoll's folder may be shared, so a file there is deleted only when its name and its content show that memtoll made it.
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { listFolder, readText } from '../system/files.js';
 import { eventsFolder, historyFolder, type Locations } from '../system/locations.js';
+import { childPath } from '../system/paths.js';
 import { removeIfEmpty } from '../system/private-files.js';
 import { borrowedFolder } from './places.js';
 import { listHistoryFiles, RECORD_EXTENSION, readRecordText } from './record-files.js';
@@ -21,7 +22,7 @@ const isRecord = (path: string): boolean =>
   path.endsWith(RECORD_EXTENSION) && opensLikeRecord(readRecordText(path) ?? '');
 
 export const listEventFiles = (where: Locations): string[] =>
-  listFolder(eventsFolder(where)).map(({ name }) => join(eventsFolder(where), name));
+  listFolder(eventsFolder(where)).map(({ name }) => childPath(eventsFolder(where), name));
 
 export const listArchiveFiles = (where: Locations): string[] =>
   [historyFolder(where), borrowedFolder(where)].flatMap((folder) => listHistoryFiles(folder));

@@ -1,5 +1,6 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { readText, tryStat } from '../system/files.js';
+import { childPath } from '../system/paths.js';
 import { type OnUnreadable, readFolder } from '../system/read-folder.js';
 import { decodeSession, opensLikeRecord } from './record-format.js';
 import type { StoredSession } from './stored-session.js';
@@ -13,8 +14,8 @@ export const parseRecordId = (path: string): string => basename(path, RECORD_EXT
 /** Format 2 lies at the top of a history folder, and format 1 in a folder for each project. */
 export const listHistoryFiles = (folder: string, onUnreadable?: OnUnreadable): string[] =>
   readFolder(folder, onUnreadable).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    return entry.isDirectory() ? readFolder(path).map(({ name }) => join(path, name)) : [path];
+    const path = childPath(folder, entry.name);
+    return entry.isDirectory() ? readFolder(path).map(({ name }) => childPath(path, name)) : [path];
   });
 
 export const readRecordText = (path: string): string | undefined => readText(path, MAX_RECORD_BYTES);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { hashText } from './hash.js';
+import { childPath } from './paths.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -44,9 +45,9 @@ export function locate(env: Environment = process.env): Locations {
 const safeFileName = (id: string): string => (/^\w[\w.-]{0,120}$/.test(id) ? id : `_${hashText(id)}`);
 
 export const transcriptsFolder = (where: Locations): string => join(where.claude, 'projects');
-export const eventsFolder = (where: Locations): string => join(where.state, 'events');
+export const eventsFolder = (where: Locations): string => childPath(where.state, 'events');
 export const historyFolder = (where: Locations): string => join(where.state, 'history');
 export const splitsFolder = (where: Locations): string => join(where.state, 'splits');
 export const cacheFolder = (where: Locations): string => join(where.state, 'cache');
 export const eventLogPath = (where: Locations, sessionId: string): string =>
-  join(eventsFolder(where), `${safeFileName(sessionId)}.jsonl`);
+  childPath(eventsFolder(where), `${safeFileName(sessionId)}.jsonl`);

@@ -1,5 +1,5 @@
 // Transcripts travel between systems, so a path's style is read from the path and not from this machine.
-import { posix, win32 } from 'node:path';
+import { posix, sep, win32 } from 'node:path';
 
 const isWindowsPath = (path: string): boolean => /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
 
@@ -9,6 +9,9 @@ export const pathKey = (path: string): string =>
 
 export const baseName = (path: string): string => (isWindowsPath(path) ? win32 : posix).basename(path);
 export const parentFolder = (path: string): string => (isWindowsPath(path) ? win32 : posix).dirname(path);
+
+/** `join` for one plain name on this machine. It skips normalizing, which is slow over thousands of files. */
+export const childPath = (folder: string, name: string): string => folder + sep + name;
 
 /** A path as Claude Code spells it in the name of a folder under `projects`. */
 export const makePathSlug = (path: string): string => path.replace(/[^a-zA-Z0-9]/g, '-');

@@ -47,7 +47,8 @@ export function makeRecord(
   return { id, createdAt: at, threads: [thread], ...fixed, ...more };
 }
 
-export function summarizeRecords(records, period?) {
-  const sessions = selectSessions(records, { period }).map((session) => totalSession(session, prices));
-  return summarize({ sessions, sightings: [], until: NOON });
-}
+export const totalRecords = (records, period?) =>
+  selectSessions(records, { period }).map((session) => totalSession(session, prices));
+
+export const summarizeRecords = (records, period?) =>
+  summarize({ sessions: totalRecords(records, period), sightings: [], until: NOON });

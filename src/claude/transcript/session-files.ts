@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { readFields } from '../../system/files.js';
 import { hashText } from '../../system/hash.js';
 import { asString } from '../../system/json.js';
+import { childPath } from '../../system/paths.js';
 import { type OnUnreadable, readFolder, readOrReport } from '../../system/read-folder.js';
 import { findRow } from './read-rows.js';
 
@@ -40,7 +41,7 @@ function describeFile(path: string, onUnreadable?: OnUnreadable): TranscriptFile
 
 function listSubagents(folder: string, onUnreadable?: OnUnreadable, depth: number = 0): TranscriptFile[] {
   return readFolder(folder, onUnreadable).flatMap((entry) => {
-    const path = join(folder, entry.name);
+    const path = childPath(folder, entry.name);
     if (entry.isDirectory()) return depth < MAX_SUBAGENT_DEPTH ? listSubagents(path, onUnreadable, depth + 1) : [];
     return (isSubagentFile(entry.name) && describeFile(path, onUnreadable)) || [];
   });
@@ -78,7 +79,7 @@ export function listSessionsInFolder(path: string, onUnreadable?: OnUnreadable):
       if (subagents.length > 0) findOrAdd(name).subagents.push(...subagents);
       continue;
     }
-    const file = describeFile(join(path, name), onUnreadable);
+    const file = describeFile(childPath(path, name), onUnreadable);
     if (!file) continue;
     // Clients around 2.0 kept subagent files beside the session's own.
     const parent = isSubagentFile(name) ? readParentSessionId(file) : undefined;

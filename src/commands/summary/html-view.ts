@@ -85,9 +85,9 @@ function renderBody(report: Report): string {
     card('Sessions', foldedTable(tabulateSessions(summary, labels), plural(summary.sessions.length, 'session')), true),
   ];
   return [
-    paragraph(formatHeadline(summary, view.period)),
+    paragraph(formatHeadline(summary, view)),
     `<h1>${escapeHtml(describeMemoryCost(summary.totals, 'the'))}</h1>`,
-    ...listSubheadings(summary).map((text) => paragraph(text, 'lead')),
+    ...listSubheadings(summary, view).map((text) => paragraph(text, 'lead')),
     renderTiles(summary),
     renderWarnings(summary),
     `<main>${cards.join('\n')}</main>`,

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { measureCoverage } from '../../figures/coverage.js';
 import { measureFourCosts } from '../../figures/four-costs.js';
 import { type SummaryInput, summarize } from '../../figures/summary.js';
 import { WEEK_MS } from '../../figures/week-change.js';
@@ -41,6 +42,10 @@ const findEnd = (period: Period): number => Math.min(period.until, startOfDay(Da
 const listsExtensions = ({ format, by = format === 'csv' ? 'session' : 'source' }: SummaryOptions): boolean =>
   by === 'source' || format === 'json' || format === 'html';
 
+/** Redaction numbers projects in the order of their sessions. */
+const needsSessions = ({ format, by = 'session', redact = false }: SummaryOptions): boolean =>
+  by === 'session' || format === 'json' || format === 'html' || redact;
+
 /** Only JSON has the sources of every row. */
 const chooseLists = (options: SummaryOptions): SummaryInput['lists'] =>
   options.format === 'json' ? {} : { totals: listsExtensions(options) ? 'all' : 'memory', rows: 'none' };
@@ -77,6 +82,7 @@ async function render(
     until: findEnd(period),
     hasCapturePlugin: hasCapturePlugin(cli),
     lists: chooseLists(options),
+    omitsSessions: !needsSessions(options),
   });
   const workspace = memoize<void, Workspace>(() => openWorkspace(cli, { period, project: options.project }));
   const projects = figures.projects.map(({ project }) => project);
@@ -93,6 +99,7 @@ async function render(
   const view: SummaryView = {
     period: `${options.demo ? 'SAMPLE · ' : ''}${describePeriod(period)}`,
     isToday,
+    coverage: measureCoverage(history.totals),
     home: cli.where.home,
     by: options.by,
   };
@@ -105,7 +112,7 @@ async function render(
     shown.warnings.forEach(tell);
     return renderSummaryCsv(shown, options.by);
   }
-  const document = shown.sessions.length === 0 ? emptyDocument(shown, view, options) : summaryDocument(shown, view);
+  const document = history.totals.length === 0 ? emptyDocument(shown, view, options) : summaryDocument(shown, view);
   return options.format === 'markdown'
     ? renderMarkdown(document)
     : renderTerminal(document, options.out ? { ...screen(), hasColor: false } : screen());

@@ -1,9 +1,9 @@
+import type { Coverage } from '../../figures/coverage.js';
 import type { NextStep, Summary } from '../../figures/summary.js';
 import { type Document, heading, line, note, warningsPanel } from '../../output/document.js';
 import { createLabels, type Labels } from '../../output/labels.js';
 import { about, formatPercent, plural, UNKNOWN } from '../../system/format-numbers.js';
-import { sum } from '../../system/statistics.js';
-import { describeMemoryCost, describeOtherCosts, divideByWhole } from '../shared/figures-view.js';
+import { describeMemoryCost, describeOtherCosts } from '../shared/figures-view.js';
 import { fourCostsPanel } from '../shared/four-costs-view.js';
 import { describeCuts, listCostliest, tabulateExtensions, tabulateSources } from '../shared/sources-view.js';
 import { tabulateDays, tabulateProjects, tabulateSessions } from './tables.js';
@@ -16,6 +16,7 @@ export interface SummaryView {
   /** "Fri 25 Dec", "All time". */
   period: string;
   isToday: boolean;
+  coverage: Coverage;
   home: string;
   by?: Grouping;
 }
@@ -28,27 +29,25 @@ function describeNextStep({ action, source = UNKNOWN }: NextStep, labels: Labels
   }[action];
 }
 
-export const formatHeadline = ({ sessions, totals }: Summary, period: string): string =>
+export const formatHeadline = ({ totals }: Summary, { period, coverage }: SummaryView): string =>
   [
     period,
-    plural(sessions.length, 'session'),
+    plural(coverage.sessions, 'session'),
     plural(totals.requests, 'request'),
     `cache ${formatPercent(totals.cacheHitRate)}`,
   ].join(' · ');
 
 /** The headline is only a floor when some sessions lack launch memory. The others give the true share. */
-function describeKnownShare({ sessions }: Summary): string[] {
-  const known = sessions.filter(({ memory }) => !memory.isPartial && memory.costUsd !== null);
-  if (known.length === 0 || !sessions.some(({ memory }) => memory.isPartial)) return [];
-  const share = divideByWhole(sum(known.map(({ memory }) => memory.costUsd ?? 0)), {
-    costUsd: sum(known.map(({ costUsd }) => costUsd ?? 0)),
-  });
-  return [`It was ${about(formatPercent(share))} in the ${plural(known.length, 'session')} where all of it is known`];
-}
+const describeKnownShare = ({ known }: Coverage): string[] =>
+  known
+    ? [
+        `It was ${about(formatPercent(known.costShare))} in the ${plural(known.sessions, 'session')} where all of it is known`,
+      ]
+    : [];
 
-export const listSubheadings = (summary: Summary): string[] => [
-  ...describeKnownShare(summary),
-  ...describeOtherCosts(summary.totals),
+export const listSubheadings = ({ totals }: Summary, { coverage }: SummaryView): string[] => [
+  ...describeKnownShare(coverage),
+  ...describeOtherCosts(totals),
 ];
 
 export const labelSummary = ({ projects }: Summary, home: string): Labels =>
@@ -79,9 +78,9 @@ export function summaryDocument(summary: Summary, view: SummaryView): Document {
   };
   return [
     [
-      heading(formatHeadline(summary, view.period)),
+      heading(formatHeadline(summary, view)),
       line(describeMemoryCost(totals, view.isToday ? "today's" : 'the')),
-      ...listSubheadings(summary).map(line),
+      ...listSubheadings(summary, view).map(line),
     ],
     ...bodies[view.by ?? 'overview'](),
     summary.costs ? fourCostsPanel(summary.costs) : [],

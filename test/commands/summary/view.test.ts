@@ -2,14 +2,21 @@ import { expect, it } from 'vitest';
 import { renderSummaryCsv } from '../../../src/commands/summary/csv-view.js';
 import { createRedactor } from '../../../src/commands/summary/redact.js';
 import { summaryDocument } from '../../../src/commands/summary/view.js';
+import { measureCoverage } from '../../../src/figures/coverage.js';
 import { renderTerminal } from '../../../src/output/terminal.js';
 import { DAY_MS } from '../../../src/system/time.js';
-import { makeLoad, makeRecord, makeUsage, summarizeRecords } from '../../figures/records.js';
+import { makeLoad, makeRecord, makeUsage, summarizeRecords, totalRecords } from '../../figures/records.js';
 import { NOON } from '../../support/sessions.js';
 
 const show = (records, by?) =>
   renderTerminal(
-    summaryDocument(summarizeRecords(records), { period: 'All time', isToday: false, home: '/home', by }),
+    summaryDocument(summarizeRecords(records), {
+      period: 'All time',
+      isToday: false,
+      coverage: measureCoverage(totalRecords(records)),
+      home: '/home',
+      by,
+    }),
     {
       columns: 80,
       hasColor: false,
