@@ -9,13 +9,21 @@ import {
   DEFERRED_BUNDLE,
   HOOK_BUNDLES,
   KIT_FOLDER,
+  PREVIOUS_LINE_BUNDLE,
   STATUS_LINE_BUNDLE,
   WEIGH_BUNDLE,
 } from './bundles.js';
 import { NODE_FOLDER_FILE } from './commands.js';
 
 /** Those that others load come first, so that a script never runs without them. */
-const BUNDLES = [WEIGH_BUNDLE, DEFERRED_BUNDLE, ARCHIVER_BUNDLE, STATUS_LINE_BUNDLE, ...Object.values(HOOK_BUNDLES)];
+const BUNDLES = [
+  WEIGH_BUNDLE,
+  DEFERRED_BUNDLE,
+  ARCHIVER_BUNDLE,
+  PREVIOUS_LINE_BUNDLE,
+  STATUS_LINE_BUNDLE,
+  ...Object.values(HOOK_BUNDLES),
+];
 /** Earlier versions copied these. */
 const RETIRED_BUNDLES = ['statusline-code.cjs'];
 export const KIT_FILES: readonly string[] = [...BUNDLES, ...RETIRED_BUNDLES, NODE_FOLDER_FILE];

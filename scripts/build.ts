@@ -79,6 +79,7 @@ const [kit, cli] = await Promise.all([
         out: name,
       })),
       { in: 'statusline/main.ts', out: 'statusline' },
+      { in: 'statusline/previous-line.ts', out: 'previous-line' },
       { in: 'hooks/deferred.ts', out: 'deferred' },
       { in: 'hooks/archiver.ts', out: 'archiver' },
       { in: 'src/tokens/weigh.ts', out: 'weigh' },

@@ -1,27 +1,28 @@
 import { writeSync } from 'node:fs';
-import { loadDeferred } from '../install/bundles.js';
-import { showsOurLine } from '../install/find-entries.js';
+import { loadDeferred, PREVIOUS_LINE_BUNDLE } from '../install/bundles.js';
 import { locate } from '../src/system/locations.js';
 import { readStdin } from '../src/system/stdin.js';
 import { buildStatusLine } from './line.js';
-import { findPreviousLine, runPreviousLine } from './previous-line.js';
+import type * as PreviousLine from './previous-line.js';
 
-const { text, fields } = readStdin();
+const { text: stdin, fields } = readStdin();
+const args = process.argv.slice(2);
 const where = locate();
-const previous = findPreviousLine(process.argv.slice(2), where);
 const { line, status } = buildStatusLine(fields, where, loadDeferred);
 
-function printAndExit(previousOutput: string): void {
-  const above = previousOutput.trim() === '' ? '' : `${previousOutput.replace(/[\r\n]+$/, '')}\n`;
+function printAndExit(output: string): void {
   try {
-    // A command of the user's that runs this script has printed the line already.
-    writeSync(1, above && showsOurLine(previous) ? above : `${above}${line}\n`);
+    writeSync(1, `${output}\n`);
   } catch {
     // The client has cancelled this update.
   }
   process.exit(0);
 }
 
-if (previous)
-  runPreviousLine(previous, text, status.config.previousStatusLineTimeoutMs).then(printAndExit, () => printAndExit(''));
-else printAndExit('');
+async function withPreviousLine(): Promise<string> {
+  const { addPreviousLine }: typeof PreviousLine = module.require(`./${PREVIOUS_LINE_BUNDLE}`);
+  return addPreviousLine(line, { args, where, stdin, timeoutMs: status.config.previousStatusLineTimeoutMs });
+}
+
+if (args.length === 0) printAndExit(line);
+else withPreviousLine().then(printAndExit, () => printAndExit(line));

@@ -1,8 +1,9 @@
-import type * as ChildProcess from 'node:child_process';
+// Runs the status line that was there before ours. It is a bundle of its own, which only those who had one load.
+import { type ChildProcess, spawn } from 'node:child_process';
 import { delimiter } from 'node:path';
 import type { Writable } from 'node:stream';
 import { USER_LINE_FLAG } from '../install/commands.js';
-import { findStatusLine, findTheirLine } from '../install/find-entries.js';
+import { findStatusLine, findTheirLine, showsOurLine } from '../install/find-entries.js';
 import { settingsPath } from '../src/claude/settings.js';
 import { readFields } from '../src/system/files.js';
 import type { Locations } from '../src/system/locations.js';
@@ -18,15 +19,13 @@ const AFTER_EXIT_MS = 30;
 const WATCHED = '{ read -r _ <&3 || kill -KILL 0; } >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-';
 
 /** The command of the status line that runs above ours, from this script's arguments. */
-export function findPreviousLine([flag, value]: readonly string[], where: Locations): string | undefined {
+function findPreviousLine([flag, value]: readonly string[], where: Locations): string | undefined {
   if (flag === USER_LINE_FLAG)
     return findTheirLine(findStatusLine(readFields(settingsPath('user', where, where.home))));
   return flag?.endsWith('-base64') ? Buffer.from(value ?? '', 'base64url').toString() : value;
 }
 
-function start(command: string): ChildProcess.ChildProcess {
-  // Loaded here because it costs more than the rest of a warm update.
-  const { spawn } = module.require('node:child_process') as typeof ChildProcess;
+function start(command: string): ChildProcess {
   if (process.platform === 'win32') {
     const shell = process.env.CLAUDE_CODE_GIT_BASH_PATH ?? (process.env.MSYSTEM ? 'bash' : 'powershell');
     return spawn(shell, ['-c', command], { stdio: ['pipe', 'pipe', 'ignore'], windowsHide: true });
@@ -40,8 +39,8 @@ function start(command: string): ChildProcess.ChildProcess {
   });
 }
 
-/** Runs the status line that was there before ours, and gives what it printed in time. */
-export function runPreviousLine(command: string, stdin: string, timeoutMs: number): Promise<string> {
+/** Gives what the command printed in time. */
+function runPreviousLine(command: string, stdin: string, timeoutMs: number): Promise<string> {
   return new Promise((resolve) => {
     const child = start(command);
     const watcher = child.stdio[3] as Writable | undefined;
@@ -62,4 +61,22 @@ export function runPreviousLine(command: string, stdin: string, timeoutMs: numbe
       finish();
     }, timeoutMs);
   });
+}
+
+export interface Update {
+  /** The arguments of the installed command. */
+  args: readonly string[];
+  where: Locations;
+  stdin: string;
+  timeoutMs: number;
+}
+
+/** All that is to be printed: the previous status line's output, and ours below it. */
+export async function addPreviousLine(line: string, { args, where, stdin, timeoutMs }: Update): Promise<string> {
+  const command = findPreviousLine(args, where);
+  const output = command ? await runPreviousLine(command, stdin, timeoutMs) : '';
+  if (output.trim() === '') return line;
+  const above = output.replace(/[\r\n]+$/, '');
+  // A command of the user's that runs this script has printed the line already.
+  return showsOurLine(command) ? above : `${above}\n${line}`;
 }

@@ -47,8 +47,11 @@ export function growSession(place, transcript, cwd, megabytes) {
   const turns = repeatTurns(transcript);
   const path = place.write(join(place.transcripts, 'long.jsonl'), '');
   const append = () => appendFileSync(path, turns.next().value);
+  let prompts = 0;
+  /** The hook's text is then one that the status line has not sized before. */
+  const appendNew = () => appendFileSync(path, turns.next().value.replaceAll('run the tests', `run test ${prompts++}`));
   while (statSync(path).size < megabytes * MEGABYTE) append();
   const model = { id: 'claude-opus-5-6', display_name: 'Opus' };
   const workspace = { current_dir: cwd, project_dir: cwd };
-  return { append, input: { session_id: 'long', transcript_path: path, cwd, model, workspace } };
+  return { append, appendNew, input: { session_id: 'long', transcript_path: path, cwd, model, workspace } };
 }

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaSync } from 'execa';
 import { formatCount, formatTokens, plural } from '../../src/system/format-numbers.js';
-import { BIN, createHome, kitScript } from '../support/home.js';
+import { BIN, createHome, kitScript, ROOT } from '../support/home.js';
 import { cachedPackage } from '../support/packages.js';
 import { hasDuckDb, TEAM_QUERY } from '../support/team-query.js';
 import { growHistory, growSession } from './grow.js';
@@ -48,7 +48,11 @@ const suites = {
         tool_input: { file_path: join(place.memory, 'a.md') },
         tool_response: 'x'.repeat(20_000),
       }),
-      'SessionEnd hook': hook('session-end', { transcript_path: file_path }),
+      'SessionEnd hook': {
+        ...hook('session-end', { transcript_path: file_path }),
+        // Its archiver would read the long session again after every turn.
+        env: { CLAUDE_CONFIG_DIR: join(place.root, 'no-sessions') },
+      },
     };
     const line = { command: [node, kitScript('statusline')], input: session.input };
     let firstRuns = 1;
@@ -58,13 +62,15 @@ const suites = {
       // SessionEnd leaves an archiver running, which would slow whatever came next.
       'node -e 0': { command: [node, '-e', '0'], before: () => execaSync('sleep', ['0.6']) },
       'Status line, one more turn': { ...line, before: session.append },
+      'The same, with new memory text': { ...line, before: session.appendNew },
+      'The same, nothing new': line,
       ccstatusline: { command: [node, peer], input: session.input, rounds: 7 },
       ...hooks,
     };
     const firstRun = { ...line, before: () => remove(join(place.state, 'cache')) };
     const results = { ...measure(place, cases, 41), ...measure(place, { 'Status line, first run': firstRun }, 3) };
     printTable(`A recorded session grown to ${50 * scale} MB`, results, {
-      ...against(Object.keys(hooks), 'node -e 0'),
+      ...against(Object.keys(cases).slice(2), 'node -e 0'),
       'Status line, one more turn': ['node -e 0', 'ccstatusline'],
     });
     console.log(`\nThe status line caught up in ${plural(firstRuns, 'run')}.`);
@@ -77,13 +83,14 @@ const suites = {
       ccusage: { command: [join(cachedPackage('ccusage', '20.0.24'), '.bin/ccusage'), 'daily', '--offline'] },
       'First summary': { command: memtoll('--all', '--by', 'day'), before: () => remove(place.state) },
       'The same, cached': { command: memtoll('--all', '--by', 'day') },
+      'Parsing every line, and no more': { command: [node, join(ROOT, 'test/bench/parse-lines.mjs'), place.claude] },
       "Today's summary": { command: memtoll() },
       'HTML report': { command: memtoll('--all', '--format', 'html', '--out', 'report.html'), rounds: 1 },
     };
     printTable(
       `${flags.from ? 'Your' : 'Recorded'} transcripts grown to ${formatCount(megabytes)} MB`,
       measure(place, cases, flags.large ? 1 : 5),
-      against(Object.keys(cases).slice(1, 4), 'ccusage'),
+      against(Object.keys(cases).slice(1, 5), 'ccusage'),
     );
   },
 

@@ -7,7 +7,7 @@ it('keeps the hook and status line bundles small and free of heavy libraries', (
   const bundles = Object.entries(JSON.parse(readFileSync(join(ROOT, 'dist/kit-inputs.json'), 'utf8'))).filter(
     ([path]) => !/deferred|archiver|weigh/.test(path),
   );
-  expect(bundles).toHaveLength(5);
+  expect(bundles).toHaveLength(6);
   for (const [path, inputs] of bundles) {
     expect(inputs.filter((input) => /node_modules\/(?!shell-quote)/.test(input))).toEqual([]);
     expect(statSync(join(ROOT, path)).size).toBeLessThan(path.includes('statusline') ? 90_000 : 24_000);
