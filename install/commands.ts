@@ -1,5 +1,5 @@
 // The shell commands that go into settings.json. They name no folder of this machine, so settings can be synced.
-import { isInside, relativeTo } from '../src/system/paths.js';
+import { isInside, relativeTo, withSlashes } from '../src/system/paths.js';
 import { KIT_FOLDER } from './bundles.js';
 
 /** Beside the scripts, it names the folder of the Node that installed them. */
@@ -50,7 +50,7 @@ const quoteForScript = (text: string): string =>
 
 function spellWindowsFolder({ home, stateFolder }: Runtime): string {
   if (!stateFolder) return "process.env.CLAUDE_CONFIG_DIR||path.join(os.homedir(),'.claude'),'memtoll'";
-  const path = quoteForScript(relativeTo(stateFolder, home).replaceAll('\\', '/'));
+  const path = quoteForScript(withSlashes(relativeTo(stateFolder, home)));
   return `process.env.MEMTOLL_HOME=path.resolve(os.homedir(),${path})`;
 }
 

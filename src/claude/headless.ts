@@ -1,6 +1,8 @@
 // How to start Claude Code for one task without a terminal, and how to read what it prints.
+
 import * as z from 'zod/mini';
 import { asFields, type Fields, parseJson } from '../system/json.js';
+import { withSlashes } from '../system/paths.js';
 
 const READING_TOOLS = ['Read', 'Grep', 'Glob', 'Skill', 'ToolSearch'];
 const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
@@ -20,8 +22,7 @@ export interface HeadlessTask {
 
 /** A permission rule starts an absolute path with two slashes, and spells a drive as a folder. */
 const spellEditRule = (folder: string): string =>
-  `Edit(/${folder
-    .replaceAll('\\', '/')
+  `Edit(/${withSlashes(folder)
     .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`)
     .replace(/[*?[\]()]/g, '\\$&')}/**)`;
 

@@ -1,4 +1,5 @@
 // Where an extension comes from, as far as a transcript tells.
+import { withSlashes } from '../system/paths.js';
 
 export const BUILT_IN = 'built-in';
 
@@ -39,7 +40,7 @@ export function findScopeOrigin(scope: string): string | undefined {
 
 /** `folder` is the skill's own, and `cwd` the one that the client ran in. */
 export function findSkillFolderOrigin(folder: string, cwd: string): string | undefined {
-  const [path, here] = [folder.replaceAll('\\', '/'), `${cwd.replaceAll('\\', '/')}/`];
+  const [path, here] = [withSlashes(folder), `${withSlashes(cwd)}/`];
   const plugin = /\/plugins\/cache\/[^/]+\/([^/]+)\//.exec(path)?.[1];
   if (plugin) return `plugin:${plugin}`;
   const owner = /^(.*\/)\.claude\/skills\//.exec(path)?.[1];

@@ -5,7 +5,7 @@ import type * as z from 'zod/mini';
 import { MemtollError } from '../system/errors.js';
 import { readJsonFile } from '../system/json-file.js';
 import type { Locations } from '../system/locations.js';
-import { resolvePath } from '../system/paths.js';
+import { resolvePath, withSlashes } from '../system/paths.js';
 import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from './config.js';
 import { type ConfigFile, configSchema } from './schema.js';
 
@@ -28,7 +28,7 @@ export function readConfigFile(path: string): ConfigFile {
 }
 
 function compileGlob(glob: string, folder: string, home: string): string {
-  const slashed = (path: string): string => path.replaceAll('\\', '/').replace(/\/$/, '');
+  const slashed = (path: string): string => withSlashes(path).replace(/\/$/, '');
   const isAbsolute = /^(?:\/|[a-zA-Z]:[\\/])/.test(glob);
   const root = glob.startsWith('~/')
     ? `${slashed(home)}/`

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { type ClientSettings, findSetting, SETTINGS_SCOPES } from '../claude/settings.js';
 import { asFields, asString, asStrings } from '../system/json.js';
 import { memoize } from '../system/memoize.js';
-import { isInside } from '../system/paths.js';
+import { isInside, withSlashes } from '../system/paths.js';
 import { estimateSize } from '../tokens/estimate.js';
 import type { Disk } from './disk.js';
 import { noteMisnamedFiles } from './misnamed-files.js';
@@ -31,9 +31,9 @@ function findAgentsMode(settings: ClientSettings): string {
 function compileExcludes(settings: ClientSettings): (path: string) => boolean {
   const globs = SETTINGS_SCOPES.flatMap((scope) => asStrings(settings[scope].claudeMdExcludes))
     .filter((glob) => glob !== '' && glob.length <= MAX_GLOB_CHARACTERS)
-    .map((glob) => glob.replaceAll('\\', '/'));
+    .map(withSlashes);
   const matches = picomatch(globs, { dot: true });
-  return (path) => matches(path.replaceAll('\\', '/'));
+  return (path) => matches(withSlashes(path));
 }
 
 function visitManagedFolder(walk: Walk, folder: string, settings: ClientSettings): void {

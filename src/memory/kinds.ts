@@ -1,5 +1,5 @@
 import type { SourceRules } from '../config/config.js';
-import { isInside, pathKey } from '../system/paths.js';
+import { isInside, pathKey, withSlashes } from '../system/paths.js';
 
 export const INDEX_FILE = 'MEMORY.md';
 
@@ -16,4 +16,4 @@ export const isInMemoryFolder = (path: string, indexFolders: readonly string[]):
   MEMORY_FOLDER.test(pathKey(path)) || indexFolders.some((folder) => isInside(path, folder));
 
 export const matchesPointedGlob = (path: string, rules: SourceRules): boolean =>
-  rules.pointedPatterns.some((pattern) => new RegExp(pattern).test(path.replaceAll('\\', '/')));
+  rules.pointedPatterns.some((pattern) => new RegExp(pattern).test(withSlashes(path)));

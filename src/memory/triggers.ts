@@ -1,7 +1,7 @@
 // What arrives together: one use of a file loads every nested file and path-scoped rule that it matches.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { isInside, relativeTo } from '../system/paths.js';
+import { isInside, relativeTo, withSlashes } from '../system/paths.js';
 import { groupBy } from '../system/statistics.js';
 import { isLiveGlob } from './rule-scope.js';
 import type { MemoryFile, Trigger } from './tree.js';
@@ -19,8 +19,6 @@ interface Pattern {
   glob: string;
 }
 
-const slash = (path: string): string => path.replaceAll('\\', '/');
-
 /** The client reads a rule's glob as git reads a line of .gitignore: one without a folder matches at any depth. */
 function anchorGlob(glob: string): string {
   const bare = glob.replace(/\/\*\*$|\/$/, '');
@@ -29,10 +27,10 @@ function anchorGlob(glob: string): string {
 
 function listPatterns({ folder, globs }: Trigger, project: string): Pattern[] {
   const prefix = isInside(project, folder) ? '' : `${relativeTo(folder, project)}/`;
-  if (!globs) return [{ label: prefix, folder: slash(folder), glob: '**' }];
+  if (!globs) return [{ label: prefix, folder: withSlashes(folder), glob: '**' }];
   return globs
     .filter(isLiveGlob)
-    .map((glob) => ({ label: prefix + glob, folder: slash(folder), glob: anchorGlob(glob) }));
+    .map((glob) => ({ label: prefix + glob, folder: withSlashes(folder), glob: anchorGlob(glob) }));
 }
 
 /** A path that the glob matches, and that as few others as possible do. */

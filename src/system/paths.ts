@@ -3,9 +3,10 @@ import { posix, sep, win32 } from 'node:path';
 
 const isWindowsPath = (path: string): boolean => /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
 
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
 /** The form in which two paths are compared. */
-export const pathKey = (path: string): string =>
-  isWindowsPath(path) ? path.replaceAll('\\', '/').toLowerCase() : path;
+export const pathKey = (path: string): string => (isWindowsPath(path) ? withSlashes(path).toLowerCase() : path);
 
 export const baseName = (path: string): string => (isWindowsPath(path) ? win32 : posix).basename(path);
 export const parentFolder = (path: string): string => (isWindowsPath(path) ? win32 : posix).dirname(path);
@@ -36,7 +37,7 @@ export function isInside(path: string, folder: string): boolean {
 export function relativeTo(path: string, folder: string): string {
   if (!isInside(path, folder)) return path;
   const rest = path.slice(folder.replace(/[\\/]$/, '').length + 1);
-  return isWindowsPath(path) ? rest.replaceAll('\\', '/') : rest;
+  return isWindowsPath(path) ? withSlashes(rest) : rest;
 }
 
 export const fromHome = (path: string, home: string): string =>

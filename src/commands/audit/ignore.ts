@@ -2,6 +2,7 @@
 
 import picomatch from 'picomatch';
 import type { IgnoredItem } from '../../config/config.js';
+import { withSlashes } from '../../system/paths.js';
 import type { Finding } from './finding.js';
 import { RULES } from './registry.js';
 
@@ -13,7 +14,7 @@ export function createIgnoreTest(
   label: (path: string) => string,
 ): (item: Item) => boolean {
   const tests = entries.map(({ rule, path, text = '' }) => {
-    const glob = path?.replaceAll('\\', '/').replace(/^\.\/|\/$/g, '');
+    const glob = path && withSlashes(path).replace(/^\.\/|\/$/g, '');
     const matchesPath = glob ? picomatch([glob, `${glob}/**`], { dot: true }) : () => true;
     return (item: Item): boolean =>
       (rule === undefined || rule === item.rule) &&

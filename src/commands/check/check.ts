@@ -3,7 +3,7 @@ import type { ConfigFile } from '../../config/schema.js';
 import { warnOfObstacle } from '../../memory/obstacles.js';
 import { launchFiles, type MemoryFile, type MemoryTree, type Place } from '../../memory/tree.js';
 import { formatCount } from '../../system/format-numbers.js';
-import { relativeTo } from '../../system/paths.js';
+import { relativeTo, withSlashes } from '../../system/paths.js';
 import { sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
 
@@ -47,7 +47,7 @@ const isUncountable = ({ obstacle }: MemoryFile): boolean => obstacle === 'tooLa
 
 function findFileFailures({ root, tree, limits }: CheckInput): Failure[] {
   const overBudget = Object.entries(limits.fileBudgetTokens ?? {}).flatMap(([glob, budget]) => {
-    const matches = picomatch(glob.replaceAll('\\', '/').replace(/^\.\//, ''), { dot: true });
+    const matches = picomatch(withSlashes(glob).replace(/^\.\//, ''), { dot: true });
     return tree.files.flatMap((file): Failure[] => {
       const [path, tokens] = [relativeTo(file.path, root), tokensIn(file.size, limits.model)];
       if (

@@ -1,7 +1,7 @@
 import { identifyRepository, movePath, moveToCheckout } from '../../history/worktrees.js';
 import type { SessionRecord } from '../../ledger/session.js';
 import { resolveLinks } from '../../system/files.js';
-import { baseName, isInside, resolvePath } from '../../system/paths.js';
+import { baseName, isInside, resolvePath, withSlashes } from '../../system/paths.js';
 import type { Cli } from './terminal.js';
 
 export interface ChosenProject {
@@ -20,9 +20,9 @@ export function chooseProject(cli: Cli, typed: string): ChosenProject {
     realFolder,
     ...(repository ? [movePath(realFolder, repository.checkout, repository.root)] : []),
   ];
-  const name = typed.toLowerCase().replaceAll('\\', '/').replace(/\/$/, '');
+  const name = withSlashes(typed.toLowerCase()).replace(/\/$/, '');
   const isNamed = (project: string): boolean =>
-    baseName(project).toLowerCase() === name || project.toLowerCase().replaceAll('\\', '/').endsWith(`/${name}`);
+    baseName(project).toLowerCase() === name || withSlashes(project.toLowerCase()).endsWith(`/${name}`);
   return {
     includes: ({ project }) => folders.some((each) => isInside(project, each)) || isNamed(project),
     localize: (record) =>

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { makePathSlug } from '../../system/paths.js';
+import { makePathSlug, withSlashes } from '../../system/paths.js';
 import { writePrivate } from '../../system/private-files.js';
 import { listAncestors } from '../../system/repository.js';
 import { startOfDay } from '../../system/time.js';
@@ -38,7 +38,7 @@ export function unpackSample({ lastDay, files }: PackedSample, home: string): vo
 function excludeFilesAbove(home: string): void {
   const claudeMdExcludes = listAncestors(home)
     .filter((folder) => folder !== home)
-    .flatMap((folder) => ['*.md', '.claude/**'].map((name) => join(folder, name).replaceAll('\\', '/')));
+    .flatMap((folder) => ['*.md', '.claude/**'].map((name) => withSlashes(join(folder, name))));
   writePrivate(join(home, 'api/.claude/settings.local.json'), JSON.stringify({ claudeMdExcludes }));
 }
 

@@ -1,10 +1,12 @@
 // One run: Claude Code does the task in a copy, and the result is judged and measured.
+
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { findProjectState, readClientState } from '../../claude/client-state.js';
 import { buildHeadlessCall, type HeadlessOutput, parseHeadlessOutput } from '../../claude/headless.js';
 import { formatDuration } from '../../system/format-numbers.js';
 import { asFields } from '../../system/json.js';
+import { withSlashes } from '../../system/paths.js';
 import { writePrivate } from '../../system/private-files.js';
 import type { Cli } from '../shared/terminal.js';
 import { type Bounds, type Ending, runBounded } from './bounded-process.js';
@@ -36,7 +38,7 @@ function prepareCall({ where }: Cli, original: Original, copy: Copy, order: RunO
     protectedFolders: [original.root, where.claude, original.tree.autoMemoryFolder ?? where.claude],
     settings: {
       autoMemoryDirectory: copy.memoryFolder,
-      claudeMdExcludes: copy.excludes.map((path) => path.replaceAll('\\', '/').replace(/[*?[\](){}!]/g, '\\$&')),
+      claudeMdExcludes: copy.excludes.map((path) => withSlashes(path).replace(/[*?[\](){}!]/g, '\\$&')),
       ...(order.side === 'after' && original.change.laterSettings),
     },
   });

@@ -2,7 +2,7 @@
 
 import { listProseLines } from '../../../markdown/outline.js';
 import { findOwnerFolder, type Place } from '../../../memory/tree.js';
-import { isInside, parentFolder, resolvePath } from '../../../system/paths.js';
+import { isInside, parentFolder, resolvePath, withSlashes } from '../../../system/paths.js';
 import type { AuditContext, AuditedFile } from '../rule.js';
 import { isShipped } from '../shipped.js';
 
@@ -39,7 +39,7 @@ export function listOwnFiles({ files, tree, readFiles }: AuditContext): AuditedF
 function findSpellings(line: string, isIndex: boolean): string[] {
   // An index's links have a rule of their own, and a link's text is not a path.
   const prose = line.replace(/\[[^\]]*\]\(([^)]*)\)/g, isIndex ? ' ' : ' $1 ').replace(/\w+:\/\/\S+/g, ' ');
-  const words = [...prose.matchAll(PATH)].map(([path]) => path.replaceAll('\\', '/').replace(/\.+$/, ''));
+  const words = [...prose.matchAll(PATH)].map(([path]) => withSlashes(path).replace(/\.+$/, ''));
   const looksLikePath = (word: string): boolean =>
     [CODE_FILE, DATA_FILE, DOCUMENT].some((kind) => kind.test(word)) ||
     (word.includes('/') && prose.includes(`\`${word}\``));

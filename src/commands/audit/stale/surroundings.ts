@@ -2,6 +2,7 @@
 
 import { type Block, textIn } from '../../../markdown/blocks.js';
 import { lineNumbersIn } from '../../../markdown/outline.js';
+import { withSlashes } from '../../../system/paths.js';
 import type { AuditedFile } from '../rule.js';
 import { hasDoubt, hasExcuse } from './excuses.js';
 
@@ -53,7 +54,7 @@ function readInContext(file: AuditedFile, at: number): string[] {
 export function isExcused(file: AuditedFile, line: number, name: string): boolean {
   const [text = '', ...introductions] = readInContext(file, line - 1);
   const sentences = text.split(SENTENCE_END);
-  const holdsName = (at: number): boolean => sentences[at]?.replaceAll('\\', '/').includes(name) === true;
+  const holdsName = (at: number): boolean => withSlashes(sentences[at] ?? '').includes(name);
   const own = sentences.filter(
     ({ length }, at) => holdsName(at) || (holdsName(at - 1) && length <= AFTERTHOUGHT_CHARACTERS),
   );

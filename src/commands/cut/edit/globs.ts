@@ -3,11 +3,11 @@ import { isAbsolute, join } from 'node:path';
 import { parseRuleScope } from '../../../memory/rule-scope.js';
 import { MemtollError } from '../../../system/errors.js';
 import { tryStat } from '../../../system/files.js';
-import { isInside, relativeTo } from '../../../system/paths.js';
+import { isInside, relativeTo, withSlashes } from '../../../system/paths.js';
 import type { Source } from './source.js';
 
 function normalizeGlob(typed: string, base: string, cwd: string): string {
-  const glob = typed.replaceAll('\\', '/').replace(/^(?:\.\/)+/, '');
+  const glob = withSlashes(typed).replace(/^(?:\.\/)+/, '');
   const exists = (folder: string, pattern: string): boolean => {
     const fixedPart = /^[^*?[{]*(?:\/|$)/.exec(pattern)?.[0] ?? '';
     return /[^/]/.test(fixedPart) && tryStat(join(folder, fixedPart)) !== undefined;

@@ -6,7 +6,7 @@ import { MemtollError } from '../../../system/errors.js';
 import { resolveLinks, tryStat } from '../../../system/files.js';
 import type { Locations } from '../../../system/locations.js';
 import { memoize } from '../../../system/memoize.js';
-import { fromHome, isInside, resolvePath } from '../../../system/paths.js';
+import { fromHome, isInside, resolvePath, withSlashes } from '../../../system/paths.js';
 import { findRepository, listAncestors } from '../../../system/repository.js';
 import { createPlaces, type Places } from '../edit/destination.js';
 import { inspectOwner } from '../edit/docs-folder.js';
@@ -52,7 +52,7 @@ export const spellPath = ({ where, tree, root }: Project, path: string): string 
     : fromHome(path, where.home);
 
 export const resolveSpelling = ({ where, tree }: Project, spelling: string): string =>
-  resolvePath(spelling.replaceAll('\\', '/'), { cwd: tree.project, home: where.home });
+  resolvePath(withSlashes(spelling), { cwd: tree.project, home: where.home });
 
 /** Why a plan may not change this file. */
 export function findObstacle({ root, where }: Project, { path, scope, loads }: Source): string | undefined {
