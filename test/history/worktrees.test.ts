@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { recentWorkspace } from '../../src/commands/shared/workspace.js';
 import { parseRemoteName } from '../../src/history/worktrees.js';
 import { locate } from '../../src/system/locations.js';
+import { ROOT } from '../support/home.js';
 import { RULES, testHome } from '../support/sessions.js';
 
 function workIn(place, id, cwd) {
@@ -40,7 +41,10 @@ it("counts a worktree's sessions and files as its repository's, also after it is
 
 it("gives a command that runs in a worktree the whole repository's sessions, under the worktree's paths", () => {
   const place = withWorktree();
-  const { sessions } = recentWorkspace({ where: locate(place.env), cwd: place.tree }, '.');
+  const { sessions } = recentWorkspace(
+    { where: locate(place.env), cwd: place.tree, shippedFolder: join(ROOT, 'dist/kit') },
+    '.',
+  );
   expect(sessions.map(({ main }) => main.loads[0].name)).toEqual(Array(2).fill(join(place.tree, 'CLAUDE.md')));
   expect(sessions[0].record.repository).toMatchObject({ root: place.project, name: 'acme/app' });
 });
