@@ -23,8 +23,9 @@ export const readRecordText = (path: string): string | undefined => readText(pat
 export type RecordProblem = 'missing' | 'foreign' | 'unreadable' | 'damaged' | 'newer';
 
 export function readRecordFile(path: string, isKnownSession: boolean): StoredSession | RecordProblem {
+  // Asked first, because another process may save the record at any moment.
+  if (!tryStat(path)?.isFile()) return 'missing';
   const text = readRecordText(path);
-  if (text === undefined && !tryStat(path)?.isFile()) return 'missing';
   const decoded = text === undefined ? 'unreadable' : decodeSession(text);
   if (typeof decoded === 'object') return decoded;
   return isKnownSession || SESSION_ID.test(parseRecordId(path)) || opensLikeRecord(text ?? '') ? decoded : 'foreign';
