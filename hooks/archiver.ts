@@ -24,7 +24,7 @@ setTimeout(() => {
     {
       wants: (id) => id === process.argv[2],
       backfillBytes: BACKFILL_BYTES,
-      launchOnDisk: (project, account) => launchOnDisk(account, project),
+      launchOnDisk,
     },
     ({ open }) => open(),
   );

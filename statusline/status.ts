@@ -1,5 +1,6 @@
 import type { Config } from '../src/config/config.js';
 import type { Kind } from '../src/memory/source-kinds.js';
+import { sum } from '../src/system/statistics.js';
 
 export interface ResidentSource {
   name: string;
@@ -40,5 +41,4 @@ export interface Piece {
 /** A segment without data hides itself. */
 export type Segment = (status: Status) => Piece | undefined;
 
-export const sumTokens = (sources: readonly ResidentSource[]): number =>
-  sources.reduce((sum, source) => sum + source.tokens, 0);
+export const sumTokens = (sources: readonly ResidentSource[]): number => sum(sources.map((source) => source.tokens));

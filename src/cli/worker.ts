@@ -9,11 +9,7 @@ import { useExactCounts } from '../tokens/exact-counts.js';
 const { where, sessions, claims }: WorkerTask = workerData;
 useExactCounts(where);
 // The main thread meets any problem again, and tells of it.
-const archive = createArchive(
-  where,
-  (project, account) => launchOnDisk(account, project),
-  () => undefined,
-);
+const archive = createArchive(where, launchOnDisk, () => undefined);
 for (const [at, holdings] of sessions.entries()) {
   if (!claim(claims, at)) continue;
   try {

@@ -2,6 +2,7 @@ import type { Load, Request } from '../ledger/model.js';
 import type { SessionRecord, ThreadRecord } from '../ledger/session.js';
 import { isMemory } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
+import { sum } from '../system/statistics.js';
 import { ALL_TIME, type Period } from '../system/time.js';
 import { tokensIn } from '../tokens/size.js';
 import { findOwners } from './request-owners.js';
@@ -62,9 +63,7 @@ export const loadsAtLaunch = (session: Session): Load[] =>
 
 export function countLaunchTokens(session: Session): number | null {
   const first = session.main.requests[session.firstIndex];
-  return first && isLaunchKnown(session)
-    ? loadsAtLaunch(session).reduce((sum, load) => sum + tokensAt(load, first), 0)
-    : null;
+  return first && isLaunchKnown(session) ? sum(loadsAtLaunch(session).map((load) => tokensAt(load, first))) : null;
 }
 
 export interface Arrival {

@@ -24,11 +24,11 @@ export interface OpenedSession extends StoredSession {
 }
 
 export function createArchive(where: Locations, launchOnDisk: Archive['launchOnDisk'], warn: Archive['warn']): Archive {
-  const readLaunch = memoize((account: Locations) => memoize((project: string) => launchOnDisk(project, account)));
+  const readLaunch = memoize((account: Locations) => memoize((project: string) => launchOnDisk(account, project)));
   return {
     warn,
     describeProject: createProjectReader(where, warn),
-    launchOnDisk: (project, account) => readLaunch(account)(project),
+    launchOnDisk: (account, project) => readLaunch(account)(project),
   };
 }
 

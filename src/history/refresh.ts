@@ -18,7 +18,7 @@ import type { StoredSession } from './stored-session.js';
 /** What a record depends on, beside the session's own files. */
 export interface Surroundings {
   describeProject: DescribeProject;
-  launchOnDisk(project: string, where: Locations): LaunchSet | undefined;
+  launchOnDisk(where: Locations, project: string): LaunchSet | undefined;
 }
 
 const joinEvents = (first: readonly HookEvent[], second: readonly HookEvent[]): HookEvent[] =>
@@ -49,7 +49,7 @@ function readTranscripts(
     rulesFor: (project: string) => describeProject(project, earlier?.projectSettings).rules,
     settleOwners: settleOwnersWith(lineOwners),
     launchOnDisk(project: string) {
-      if (!isCoworkSandbox(project)) diskLaunch ??= launchOnDisk(project, place.where);
+      if (!isCoworkSandbox(project)) diskLaunch ??= launchOnDisk(place.where, project);
       return diskLaunch;
     },
   };

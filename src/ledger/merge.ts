@@ -1,3 +1,4 @@
+import { sum } from '../system/statistics.js';
 import { sumSizes } from '../tokens/size.js';
 import { isBeforeMessages, type Ledger, type ResidentLoad } from './model.js';
 
@@ -27,7 +28,7 @@ export function mergeOldLoads(ledger: Ledger): void {
   const merged = groups.map((loads): ResidentLoad => {
     const { name, kind, evidence, at, offset, prefixEnd, prefixEnds } = loads.at(-1) as ResidentLoad;
     const size = sumSizes(loads.map((load) => load.size));
-    const mergedCopies = loads.reduce((sum, load) => sum + (load.mergedCopies ?? 1), 0);
+    const mergedCopies = sum(loads.map((load) => load.mergedCopies ?? 1));
     const place = { placement: 'conversation' as const, offset, prefixEnd, prefixEnds };
     return { name, kind, evidence, size, at, reason: 'merged', runs: [], mergedCopies, ...place };
   });

@@ -1,5 +1,6 @@
 import type { SessionTranscripts } from '../claude/transcript/open-transcript.js';
 import { allTokens, promptTokens } from '../pricing/usage.js';
+import { sum } from '../system/statistics.js';
 import { listUnrecorded } from './client-runs.js';
 import { foldTranscript } from './fold/fold-transcript.js';
 import { qualifyId } from './fold/request-ids.js';
@@ -76,9 +77,9 @@ export function recordPackedSession(
     clients: [...new Set(folds.flatMap((fold) => fold.clients))],
     createdAt: files.createdAt,
     isFork,
-    skippedLines: folds.reduce((sum, fold) => sum + fold.skippedLines, 0),
+    skippedLines: sum(folds.map((fold) => fold.skippedLines)),
     requestsWithoutUsage: withoutInput.length || undefined,
-    clientTokens: lastTotal?.models.reduce((sum, { usage }) => sum + allTokens(usage), 0),
+    clientTokens: lastTotal && sum(lastTotal.models.map(({ usage }) => allTokens(usage))),
     ...(files.main && listUnrecorded(folds, files.main, isFork)),
     quota: readings.filter((_, at) => at === 0 || at === readings.length - 1),
     threads: shareOrigins(threads.map((thread) => recordThread(thread, main.threads[0], toolTimes))),

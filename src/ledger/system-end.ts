@@ -1,6 +1,8 @@
 // A cache read can stop at a breakpoint inside the system prompt, short of the memory there.
 // Usage does not say where the system prompt ends, so that is worked out from a thread's first request.
+
 import { promptTokens, type Usage } from '../pricing/usage.js';
+import { sum } from '../system/statistics.js';
 import { sizeOfProse, type Tokenizer } from '../tokens/size.js';
 import { isBeforeMessages, type Opening, type ResidentLoad } from './model.js';
 
@@ -18,7 +20,7 @@ export function estimateSystemEnd(
   if (tools > 0) return (whole * (tools + system - systemTail / 2)) / (tools + system + attached + typed);
   const countTokens = (characters: number): number => sizeOfProse(characters)[tokenizer];
   const loads = carried.filter((load) => !isBeforeMessages(load));
-  const loadTokens = loads.reduce((sum, load) => sum + load.size[tokenizer], 0);
+  const loadTokens = sum(loads.map((load) => load.size[tokenizer]));
   return (
     whole - Math.max(loadTokens, countTokens(attached)) - countTokens(typed + (systemTail || USUAL_TAIL_CHARACTERS) / 2)
   );

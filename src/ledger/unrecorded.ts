@@ -1,8 +1,10 @@
 // Requests that have no row, such as a compaction's own, are what the client's total holds beyond the recorded ones.
+
 import type { DatedTotal } from '../claude/transcript/sibling-totals.js';
 import { parseTariffModel } from '../pricing/look-up.js';
 import { canonicalModel } from '../pricing/model-id.js';
 import { allTokens, hourShare, noUsage, promptTokens, sumUsage, type Usage, writtenTokens } from '../pricing/usage.js';
+import { sum } from '../system/statistics.js';
 import type { BilledRequest } from './model.js';
 import type { UnrecordedUsage } from './session.js';
 
@@ -69,7 +71,7 @@ function subtractRecorded({ total, before, requests }: ClientRun): ModelUsage[] 
 function inferMemory(usage: Usage, own: readonly BilledRequest[], compactionTimes: readonly number[]): Usage {
   const measure = (requests: readonly BilledRequest[]): { prompt: number; share: number } => {
     const prompt = promptTokens(sumUsage(requests));
-    const memory = requests.reduce((sum, request) => sum + promptTokens(request.memory ?? noUsage()), 0);
+    const memory = sum(requests.map((request) => promptTokens(request.memory ?? noUsage())));
     return { prompt, share: prompt > 0 ? Math.min(1, memory / prompt) : 0 };
   };
   const compacted = measure(compactionTimes.flatMap((at) => own.findLast((request) => request.at <= at) ?? []));

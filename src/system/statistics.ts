@@ -1,5 +1,7 @@
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
+export const sumLengths = (texts: readonly string[]): number => sum(texts.map((text) => text.length));
+
 /** Adds what is known. The result is `null` only when both are. */
 export const addKnown = (total: number | null, more: number | null): number | null =>
   more === null ? total : (total ?? 0) + more;

@@ -10,7 +10,7 @@ import { eventLogPath, type Locations } from '../../src/system/locations.js';
 import { sum } from '../../src/system/statistics.js';
 import { addEstimates, listLatestEstimates } from '../../src/tokens/estimate.js';
 import type { Size } from '../../src/tokens/size.js';
-import { type Cursor, findPlace, readOnward } from './cursor.js';
+import { type Cursor, type FileTotals, findPlace, readOnward } from './cursor.js';
 import { findInheritedUntil } from './inherited.js';
 import { advanceSubagents, countUnreadBytes, createSubagentContext, type SubagentCursors } from './subagents.js';
 
@@ -62,8 +62,12 @@ function advance(saved: Checkpoint | undefined, files: LiveFiles, context: FoldC
   return { inheritedUntil, main, subagents, estimates: listLatestEstimates(KEPT_ESTIMATES) };
 }
 
-function summarize({ main, subagents }: Checkpoint, files: LiveFiles): LiveSession {
-  const totals = [main, ...Object.values(subagents)].flatMap((cursor) => cursor?.totals ?? []);
+const listTotals = ({ main, subagents }: Checkpoint): FileTotals[] =>
+  [main, ...Object.values(subagents)].flatMap((cursor) => cursor?.totals ?? []);
+
+function summarize(checkpoint: Checkpoint, files: LiveFiles): LiveSession {
+  const { main, subagents } = checkpoint;
+  const totals = listTotals(checkpoint);
   const unreadBytes = main.totals.unreadBytes + sum(files.subagents.map((file) => countUnreadBytes(subagents, file)));
   const allBytes = sum([files.main, ...files.subagents].map((file) => file.sizeBytes));
   return {
@@ -75,11 +79,10 @@ function summarize({ main, subagents }: Checkpoint, files: LiveFiles): LiveSessi
 }
 
 /** An idle session's line can be drawn every second, and needs no write then. */
-function describeProgress({ logBytes, main, subagents }: Checkpoint): string {
-  const totals = [main, ...Object.values(subagents)].flatMap((cursor) => cursor?.totals ?? []);
+function describeProgress(checkpoint: Checkpoint): string {
   return [
-    logBytes,
-    ...totals.map(({ sizeBytes, modifiedAt, unreadBytes }) => [sizeBytes, modifiedAt, unreadBytes]),
+    checkpoint.logBytes,
+    ...listTotals(checkpoint).map(({ sizeBytes, modifiedAt, unreadBytes }) => [sizeBytes, modifiedAt, unreadBytes]),
   ].join();
 }
 

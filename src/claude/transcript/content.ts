@@ -1,4 +1,6 @@
 import { asFields, asList, asString, type Fields } from '../../system/json.js';
+import { sumLengths } from '../../system/statistics.js';
+import type { ToolDefinition } from './row.js';
 
 /** The text in a string, or in a list of blocks that each hold `text` or more content. */
 export function extractText(content: unknown, depth: number = 0): string {
@@ -23,7 +25,7 @@ export function measureWrapper(
   usualCharacters: number,
 ): number {
   if (!rendered) return usualCharacters;
-  return Math.max(0, rendered.length - texts.reduce((sum, text) => sum + text.length, 0));
+  return Math.max(0, rendered.length - sumLengths(texts));
 }
 
 /** Files are shown to the model with a number before each line. */
@@ -32,3 +34,8 @@ export const numberLines = (text: string): string =>
     .split('\n')
     .map((line, at) => `${at + 1}\t${line}`)
     .join('\n');
+
+export const readTool = ({ name, description, input_schema, schema }: Fields): ToolDefinition => ({
+  name: asString(name) ?? '',
+  definition: schema ?? { name, description, input_schema },
+});

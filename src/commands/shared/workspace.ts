@@ -39,7 +39,7 @@ function runQuery<Result>(
   { period = ALL_TIME, baselineAt, wants }: WorkspaceQuery,
   read: (query: HistoryQuery) => Result,
 ): Result {
-  const launchOnDisk: HistoryQuery['launchOnDisk'] = (project, account) =>
+  const launchOnDisk: HistoryQuery['launchOnDisk'] = (account, project) =>
     tryStat(project) && requireDeferred(cli).launchOnDisk(account, project);
   const workerScript = join(cli.shippedFolder, '..', 'worker.js');
   return withProgressLine((onProgress) =>

@@ -1,6 +1,8 @@
 // Plays the runs in turn, one side and then the other, and always removes the copies.
+
 import { formatUsd, plural } from '../../system/format-numbers.js';
 import { relativeTo } from '../../system/paths.js';
+import { sum } from '../../system/statistics.js';
 import { type Cli, tell } from '../shared/terminal.js';
 import { SIDES } from './change.js';
 import { makeCopy, makeScratchFolder, type Original, removeFolder, takeSnapshot } from './copies.js';
@@ -110,7 +112,7 @@ export async function playTrial(cli: Cli, original: Original, plan: TrialPlan): 
     runs: outcomes.flatMap((outcome) => ('run' in outcome ? outcome.run : [])),
     problems: outcomes.flatMap((outcome) => ('problem' in outcome ? outcome.problem : [])),
     warnings,
-    spentUsd: outcomes.reduce((total, outcome) => total + outcome.spentUsd, 0),
+    spentUsd: sum(outcomes.map((outcome) => outcome.spentUsd)),
     stoppedBy: wasInterrupted ? 'signal' : findStop(outcomes),
   };
 }

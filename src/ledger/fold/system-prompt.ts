@@ -1,4 +1,5 @@
 // The tools and the system prompt, on clients that write them into the transcript.
+
 import { findAgentOrigin, findStyleOrigin } from '../../claude/origins.js';
 import type { EntryOfType, Row } from '../../claude/transcript/row.js';
 import { INDEX_FILE } from '../../memory/kinds.js';
@@ -6,6 +7,7 @@ import { AGENT_MEMORY_NAME, AUTO_MEMORY_NAME } from '../../memory/launch-set.js'
 import { cutLinesIn } from '../../memory/loaded-text.js';
 import { promptTokens } from '../../pricing/usage.js';
 import { resolvePath } from '../../system/paths.js';
+import { sumLengths } from '../../system/statistics.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import { dropLoads, lastRequestIndex, removeLoads } from '../ledger.js';
 import type { ResidentLoad } from '../model.js';
@@ -61,8 +63,6 @@ function listPartLoads(step: Step, part: string, at: number): HeadLoad[] {
   const size = estimateSize(memoryAt < 0 ? part : part.slice(0, memoryAt));
   return [{ name: `agent:${agentType}`, kind: 'body', size, origin: findAgentOrigin(agentType) }, ...loads];
 }
-
-const sumLengths = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
 
 export function foldSystemPrompt(step: Step, { parts, tools }: EntryOfType<'systemPrompt'>): void {
   const { thread } = step;

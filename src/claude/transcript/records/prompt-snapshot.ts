@@ -1,12 +1,8 @@
-import { asFields, asString, asStrings, type Fields } from '../../../system/json.js';
-import type { Entry, ToolDefinition } from '../row.js';
+import { asFields, asStrings, type Fields } from '../../../system/json.js';
+import { readTool } from '../content.js';
+import type { Entry } from '../row.js';
 
 const isDeferred = (tool: Fields): boolean => Boolean(tool.defer_loading ?? asFields(tool.schema).defer_loading);
-
-const readTool = ({ name, description, input_schema, schema }: Fields): ToolDefinition => ({
-  name: asString(name) ?? '',
-  definition: schema ?? { name, description, input_schema },
-});
 
 /** The system prompt. The tools come in a second snapshot, after the first request that carried them. */
 export const readPromptSnapshot = ({ systemPrompt, tools }: Fields): Entry => ({

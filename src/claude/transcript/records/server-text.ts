@@ -1,4 +1,5 @@
 import { asFields, asList, asString, asStrings, type Fields } from '../../../system/json.js';
+import { readTool } from '../content.js';
 import type { Entry, NamedText } from '../row.js';
 
 const pairUp = (names: unknown, texts: unknown): NamedText[] =>
@@ -20,10 +21,5 @@ export const readServerInstructions = ({ addedNames, addedBlocks }: Fields): Ent
 /** The schemas of tools that were looked up. */
 export const readToolSchemas = ({ entries }: Fields): Entry => ({
   type: 'toolSchemas',
-  tools: asList(entries)
-    .map(asFields)
-    .map(({ name, description, input_schema, schema }) => ({
-      name: asString(name) ?? '',
-      definition: schema ?? { name, description, input_schema },
-    })),
+  tools: asList(entries).map(asFields).map(readTool),
 });
