@@ -1,11 +1,11 @@
-// A home as release 0.1.0 left it: installed, with one split, one archived session and one hook log.
+// A home as a release left it: installed, with one cut, one archived session and one hook log.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { createHome } from '../support/home.js';
 
-export const readFixture = (name) =>
-  JSON.parse(readFileSync(new URL(`../fixtures/release-0.1.0/${name}.json`, import.meta.url), 'utf8'));
+export const readFixture = (release, name) =>
+  JSON.parse(readFileSync(new URL(`../fixtures/release-${release}/${name}.json`, import.meta.url), 'utf8'));
 
 /** The release named a receipt by this hash of its settings path. */
 function hashAsReleased(text) {
@@ -17,7 +17,7 @@ function hashAsReleased(text) {
   return (low >>> 1).toString(36) + (high >>> 1).toString(36);
 }
 
-export function createReleasedHome() {
+export function createReleasedHome(release = '0.1.0') {
   const place = createHome();
   const values = {
     ROOT: place.root,
@@ -26,7 +26,7 @@ export function createReleasedHome() {
     RECEIPT: hashAsReleased(place.settingsPath),
   };
   const fill = (text) => text.replace(/\{([A-Z_]+)\}/g, (whole, name) => values[name] ?? whole);
-  const files = readFixture('files');
+  const files = readFixture(release, 'files');
   values.SETTINGS_DIGEST = createHash('sha256').update(fill(files['home/.claude/settings.json'])).digest('hex');
   for (const [path, text] of Object.entries(files)) place.write(join(place.root, fill(path)), fill(text));
   return { ...place, fill };

@@ -1,4 +1,4 @@
-// Everything that release 0.1.0 offered is still offered. Additions pass.
+// Everything that release 0.2.0 documents is still offered. Additions pass.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,8 +7,8 @@ import { ROOT } from '../support/home.js';
 import { createReleasedHome, readFixture } from './released-home.js';
 import { JSON_RUNS, listFields, listFlags } from './surface.js';
 
-const released = readFixture('surface');
-const place = createReleasedHome();
+const released = readFixture('0.2.0', 'surface');
+const place = createReleasedHome('0.2.0');
 const findMissing = (wanted, offered) => wanted.filter((item) => !offered.includes(item));
 
 beforeAll(() => {
@@ -38,11 +38,25 @@ test('an audit finding keeps its fields, and exits 1', async () => {
   expect(exitCode).toBe(1);
 });
 
+test('export keeps the fields of its rows', async () => {
+  const rows = (await place.memtoll(['export', '--all'])).stdout.split('\n').map((line) => JSON.parse(line));
+  for (const [type, fields] of Object.entries(released.exportFields))
+    expect(findMissing(fields, Object.keys(rows.find((row) => row.type === type)))).toEqual([]);
+});
+
+test.each(Object.entries(released.csvColumns))('CSV by %s keeps its columns, in their order', async (by, columns) => {
+  const { stdout } = await place.memtoll(['--all', '--by', by, '--format', 'csv']);
+  expect(stdout.slice(0, columns.length)).toBe(columns);
+});
+
 test('every config key is still accepted', async () => {
   const config = {
     $schema: 'memtoll.schema.json',
     budgetTokens: 25000,
-    segments: ['mem', 'cache', 'share', 'carried', 'warning'],
+    segments: ['mem', 'cache', 'share', 'carried', 'warning', 'extensions'],
+    stepWarningTokens: 5000,
+    from: ['~/.claude-work'],
+    audit: { ignore: [{ rule: 'duplicate', path: 'packages/legacy', text: 'twice' }] },
     previousStatusLineTimeoutMs: 500,
     pointed: ['docs/decisions/**'],
     memoryServers: ['notes'],
@@ -61,7 +75,9 @@ test('every config key is still accepted', async () => {
 test('the package keeps its entry points', () => {
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   expect(manifest.bin).toHaveProperty('memtoll');
-  expect(findMissing(['.', './config.schema.json', './package.json'], Object.keys(manifest.exports))).toEqual([]);
+  expect(
+    findMissing(['.', './config.schema.json', './plan.schema.json', './package.json'], Object.keys(manifest.exports)),
+  ).toEqual([]);
   const declared = readFileSync(join(ROOT, manifest.exports['.'].types), 'utf8').match(/\w+/g);
   const types = 'Figures SourceFigures Evidence Kind Load Request MemoryFile MemoryTree SessionRecord Summary';
   expect(findMissing(types.split(' '), declared)).toEqual([]);
@@ -72,7 +88,7 @@ test('the library keeps its exports, and they take the same arguments', async ()
   expect(findMissing(released.exports, Object.keys(library))).toEqual([]);
   expect(library.countTokens('A few plain words.', 'claude-opus-4-8')).toBeGreaterThan(2);
   expect(library.tokensIn([3, 4], 'claude-opus-4-8')).toBe(4);
-  expect(library.scanMemory(place.project, place.env).files[0].path).toBe(join(place.project, 'CLAUDE.md'));
+  expect(library.scanMemory(place.project, place.env).files[1].path).toBe(join(place.project, 'CLAUDE.md'));
   const record = library.readSession(join(place.transcripts, 'logged.jsonl'), place.env);
   expect(library.summarizeSessions([record]).totals.requests).toBe(2);
   expect(() => library.readSession(join(place.root, 'none.jsonl'), place.env)).toThrow(library.MemtollError);
