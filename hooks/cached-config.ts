@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { LoadDeferred } from '../install/bundles.js';
 import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from '../src/config/config.js';
 import { openCache } from '../src/system/cache.js';
 import { stampFile } from '../src/system/files.js';
 import type { Locations } from '../src/system/locations.js';
+import type { LoadDeferred } from './load-deferred.js';
 
 export interface CheckedConfig {
   config: Config;

@@ -1,9 +1,9 @@
-import { loadDeferred } from '../install/bundles.js';
 import type { FileFacts } from '../src/memory/loaded-text.js';
 import { readFacts } from '../src/memory/read-facts.js';
 import { openCache } from '../src/system/cache.js';
 import { tryStat } from '../src/system/files.js';
 import { stampExactCounts, useExactCounts } from '../src/tokens/exact-counts.js';
+import { loadDeferred } from './load-deferred.js';
 import type { HookCall } from './run-hook.js';
 
 /** Sizing a file is most of a hook's work, and memory files seldom change, so the last result is kept. */

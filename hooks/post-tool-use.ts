@@ -1,4 +1,3 @@
-import { loadDeferred } from '../install/bundles.js';
 import { filesInToolCall } from '../src/claude/tool-files.js';
 import type { SourceRules } from '../src/config/config.js';
 import { readEventLog } from '../src/history/hook-log.js';
@@ -9,6 +8,7 @@ import { asAmount, asFields, asString } from '../src/system/json.js';
 import { eventLogPath } from '../src/system/locations.js';
 import { parentFolder, pathKey } from '../src/system/paths.js';
 import { readCachedConfig } from './cached-config.js';
+import { loadDeferred } from './load-deferred.js';
 import { type HookCall, runHook } from './run-hook.js';
 
 type Touch = Pick<ToolEvent, 'action' | 'name'>;

@@ -1,6 +1,3 @@
-// The built scripts that Claude Code runs. Installed commands hold these names, so they never change.
-import type * as Deferred from '../hooks/deferred.js';
-
 /** The folder, inside memtoll's own, that `install` copies them to. */
 export const KIT_FOLDER = 'memtoll-kit';
 
@@ -23,8 +20,3 @@ export const ARCHIVER_BUNDLE = 'archiver.cjs';
 /** Whether a command runs an installed bundle, whoever wrote the command. */
 export const mentionsBundle = (command: string | undefined, bundle: string): boolean =>
   command?.replace(/\\+/g, '/').includes(`${KIT_FOLDER}/${bundle}`) === true;
-
-export type LoadDeferred = () => typeof Deferred;
-
-/** Only for code that runs as one of the bundles, which lie side by side. */
-export const loadDeferred: LoadDeferred = () => module.require(`./${DEFERRED_BUNDLE}`);

@@ -15,11 +15,11 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { findKeptLines } from '../src/commands/cut/edit/keep.js';
-import type { PlanCut } from '../src/commands/cut/plan/build-cut.js';
-import { openProject, type Project } from '../src/commands/cut/plan/project.js';
-import { draftPlan } from '../src/commands/cut/trim/draft.js';
-import { surveyProject } from '../src/commands/cut/trim/survey.js';
+import { findKeptLines } from '../src/cut/edit/keep.js';
+import { draftPlan } from '../src/cut/judge/draft.js';
+import { surveyProject } from '../src/cut/judge/survey.js';
+import type { PlanCut } from '../src/cut/plan/build-cut.js';
+import { openProject, type Project } from '../src/cut/plan/project.js';
 import { lineNumbersIn, parseOutline } from '../src/markdown/outline.js';
 import { scanTree } from '../src/memory/scan-tree.js';
 import { launchFiles } from '../src/memory/tree.js';

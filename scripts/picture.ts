@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { unpackSample } from '../src/commands/shared/sample.js';
 import { escapeHtml } from '../src/output/html/elements.js';
+import { unpackSample } from '../src/project/sample.js';
 import { createHome, ROOT } from '../test/support/home.js';
 import { packSample } from './sample/history.js';
 

@@ -1,4 +1,4 @@
-import type { LoadDeferred } from '../install/bundles.js';
+import type { LoadDeferred } from '../hooks/load-deferred.js';
 import { DEFAULT_CONFIG } from '../src/config/config.js';
 import type { Fields } from '../src/system/json.js';
 import type { Locations } from '../src/system/locations.js';

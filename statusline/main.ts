@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
-import { loadDeferred, PREVIOUS_LINE_BUNDLE } from '../install/bundles.js';
+import { loadDeferred } from '../hooks/load-deferred.js';
+import { PREVIOUS_LINE_BUNDLE } from '../install/bundles.js';
 import { locate } from '../src/system/locations.js';
 import { readStdin } from '../src/system/stdin.js';
 import { buildStatusLine } from './line.js';

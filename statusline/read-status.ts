@@ -1,5 +1,5 @@
 import { readCachedConfig } from '../hooks/cached-config.js';
-import type { LoadDeferred } from '../install/bundles.js';
+import type { LoadDeferred } from '../hooks/load-deferred.js';
 import { findSessionFiles } from '../src/claude/transcript/session-files.js';
 import { readEventLog } from '../src/history/hook-log.js';
 import type { FoldContext } from '../src/ledger/fold/state.js';

@@ -8,6 +8,10 @@ import { ROOT } from './support/home.js';
 const LAYERS = [
   'src/cli src/library.ts',
   'src/commands',
+  'src/terminal',
+  'src/audit src/trial src/recall src/export',
+  'src/cut',
+  'src/project',
   'hooks statusline install',
   'src/output',
   'src/figures',
@@ -49,4 +53,28 @@ it.each(PURE_FOLDERS)('%s does no I/O, itself or through what it imports', (fold
     for (const { file, target, isType } of imports) if (file === from && !isType) reached.add(target);
   expect(reached.size).toBeGreaterThan(1);
   expect([...reached].filter((path) => DOES_IO.test(path))).toEqual([]);
+});
+
+const findFolder = (file) =>
+  file.split('/', file.startsWith('src/commands/') ? 3 : file.startsWith('src/') ? 2 : 1).join('/');
+
+it.each(['src/commands/', 'src/audit src/trial src/recall src/export'])('keeps %s apart from each other', (folders) => {
+  const isAmong = (file) => folders.split(' ').some((folder) => file.startsWith(folder));
+  const among = imports.filter(({ file, target }) => isAmong(file) && isAmong(target));
+  expect(among.length).toBeGreaterThan(0);
+  expect(among.filter(({ file, target }) => findFolder(file) !== findFolder(target))).toEqual([]);
+});
+
+it.skip('has no import cycle, not even through types', () => {
+  const path = [];
+  const done = new Set();
+  const visit = (file) => {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file].join(' > ')];
+    if (done.has(file)) return [];
+    path.push(file);
+    const cycles = imports.filter((each) => each.file === file && each.isOurs).flatMap(({ target }) => visit(target));
+    done.add(path.pop());
+    return cycles;
+  };
+  expect(sources.flatMap(visit)).toEqual([]);
 });

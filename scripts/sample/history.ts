@@ -1,7 +1,7 @@
 // Two weeks of made-up sessions that end today.
 
 import type { FileText } from '../../src/claude/transcript/row.js';
-import { type PackedSample, SAMPLE_HOME, SAMPLE_PROJECT } from '../../src/commands/shared/sample.js';
+import { type PackedSample, SAMPLE_HOME, SAMPLE_PROJECT } from '../../src/project/sample.js';
 import { hashText } from '../../src/system/hash.js';
 import { HOUR_MS, MINUTE_MS, startOfDay } from '../../src/system/time.js';
 import { makeInstructions, makeNote, type SampleNote, SUBJECTS } from './notes.js';

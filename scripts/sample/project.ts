@@ -1,7 +1,7 @@
 // The files of the sample's made-up home: a payments service whose CLAUDE.md has outgrown itself, and a small site.
 import type { FileText } from '../../src/claude/transcript/row.js';
-import { SAMPLE_HOME, SAMPLE_PROJECT } from '../../src/commands/shared/sample.js';
 import { INDEX_LINE_LIMIT } from '../../src/memory/loaded-text.js';
+import { SAMPLE_HOME, SAMPLE_PROJECT } from '../../src/project/sample.js';
 import { SUBJECTS } from './notes.js';
 import { createRandom } from './random.js';
 

@@ -1,9 +1,9 @@
 import { Command } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Cli } from '../commands/shared/terminal.js';
+import type { Caller } from '../project/caller.js';
 import { COMMANDS } from './commands.js';
 
-export function createProgram(cli: Cli): Command {
+export function createProgram(caller: Caller): Command {
   const program = new Command('memtoll')
     .description(`${manifest.description}\nWith no command, it shows today's summary.`)
     .version(manifest.version)
@@ -13,7 +13,7 @@ export function createProgram(cli: Cli): Command {
     .addHelpText('after', '\nExample:\n  memtoll install     then work in Claude Code, then:  memtoll');
   for (const [heading, definitions] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
-    for (const define of definitions) program.addCommand(define(cli).copyInheritedSettings(program));
+    for (const define of definitions) program.addCommand(define(caller).copyInheritedSettings(program));
   }
   return program.helpCommand('help [command]', "show a command's flags");
 }

@@ -1,7 +1,8 @@
 import { CommanderError } from '@commander-js/extra-typings';
-import { EXIT_ERROR, tell } from '../commands/shared/terminal.js';
 import { errorCode, errorText, MemtollError } from '../system/errors.js';
 import { locate } from '../system/locations.js';
+import { createProgressLine } from '../terminal/progress-line.js';
+import { EXIT_ERROR, tell } from '../terminal/terminal.js';
 import { useExactCounts } from '../tokens/exact-counts.js';
 import { createProgram } from './program.js';
 
@@ -24,7 +25,7 @@ export async function run(process: NodeJS.Process, shippedFolder: string): Promi
   try {
     const where = locate(process.env);
     useExactCounts(where);
-    const program = createProgram({ where, cwd: process.cwd(), shippedFolder });
+    const program = createProgram({ where, cwd: process.cwd(), shippedFolder, onProgress: createProgressLine() });
     await program.parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) tell(`memtoll: ${describe(error)}`);

@@ -94,6 +94,7 @@ export function walkHistory(
     }
   } finally {
     workers?.stop();
+    query.onProgress?.(wanted.length, wanted.length);
   }
   chooseNeighbours(wanted.filter(isWanted), [...unvisited], query.baselineAt).forEach(visit);
   chooseBackfill([...unvisited], query.backfillBytes ?? DEFAULT_BACKFILL_BYTES).forEach(visit);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { tokensOfText } from '../../src/tokens/estimate.js';
-import { APPLY, createShop, makeTable, SECTIONS, SHOP, snapshot, undo, writeShop } from '../commands/cut/support.js';
+import { APPLY, createShop, makeTable, SECTIONS, SHOP, snapshot, undo, writeShop } from '../cut/support.js';
 import { refusingWrites } from '../support/sessions.js';
 import { converse, read } from './calls.js';
 import { createWorld, tool } from './world.js';

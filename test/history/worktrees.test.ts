@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { recentWorkspace } from '../../src/commands/shared/workspace.js';
 import { parseRemoteName } from '../../src/history/worktrees.js';
+import { recentWorkspace } from '../../src/project/workspace.js';
 import { locate } from '../../src/system/locations.js';
 import { ROOT } from '../support/home.js';
 import { RULES, testHome } from '../support/sessions.js';

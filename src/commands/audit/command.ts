@@ -5,12 +5,12 @@ import {
   formatOption,
   jsonOption,
   modelOption,
-} from '../shared/define-command.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
+} from '../../terminal/define-command.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
 
 const addNames = (typed: string, earlier: string[] = []): string[] => [...earlier, ...typed.split(/\s*,\s*/)];
 
-export const auditCommand: CommandDefinition = (cli) =>
+export const auditCommand: CommandDefinition = (caller) =>
   defineCommand('audit', 'what would save most, then what is broken', 'audit --rule missing-path')
     .argument('[dir]')
     .addOption(formatOption(BASIC_FORMATS))
@@ -21,5 +21,5 @@ export const auditCommand: CommandDefinition = (cli) =>
     .addOption(fromOption())
     .option('--demo', 'use the bundled sample')
     .action(async (folder, options) =>
-      (await import('./run.js')).run(includeFolders(cli, options.from), options, folder),
+      (await import('./run.js')).run(includeFolders(caller, options.from), options, folder),
     );

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { auditProject } from '../../audit/audit-project.js';
+import { type Remedy, spellCommand } from '../../audit/remedy.js';
+import { noteAuditMoves } from '../../cut/audit-items.js';
+import type { Caller } from '../../project/caller.js';
+import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
 import { resolveLinks } from '../../system/files.js';
-import { noteAuditMoves } from '../cut/audit-items.js';
-import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../shared/sample.js';
-import { type Cli, type FormatOptions, flagFindings, report } from '../shared/terminal.js';
-import { auditProject } from './audit-project.js';
-import { type Remedy, spellCommand } from './remedy.js';
+import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
 import { auditDocument } from './view.js';
 
 interface AuditOptions extends FormatOptions {
@@ -20,24 +21,24 @@ function findSplit(remedy: Remedy | null): Parameters<typeof noteAuditMoves>[2][
   return remedy?.action === 'split' ? { path: remedy.path, lines: remedy.lines } : null;
 }
 
-async function reportAudit(cli: Cli, options: AuditOptions, folder: string): Promise<void> {
-  const { audit, remedies, ...found } = await auditProject(cli, resolve(cli.cwd, folder), options);
+async function reportAudit(caller: Caller, options: AuditOptions, folder: string): Promise<void> {
+  const { audit, remedies, ...found } = await auditProject(caller, resolve(caller.cwd, folder), options);
   const warnings = [...(options.demo ? [SAMPLE_NOTICE] : []), ...found.warnings];
-  const view = { cwd: resolveLinks(cli.cwd), home: cli.where.home, showsAll: options.all, warnings };
-  if (!options.demo) noteAuditMoves(cli.where, view.cwd, remedies.map(findSplit));
+  const view = { cwd: resolveLinks(caller.cwd), home: caller.where.home, showsAll: options.all, warnings };
+  if (!options.demo) noteAuditMoves(caller.where, view.cwd, remedies.map(findSplit));
   const findings = audit.findings.map(({ remedy, ...finding }, at) => ({
     number: at + 1,
     ...finding,
     command: remedy && spellCommand(remedy, view),
     setting: remedy?.action === 'setting' ? { path: remedy.path, add: remedy.setting } : undefined,
   }));
-  const tidy = <Value extends object>(value: Value): Value => (options.demo ? hideScratchFolder(value, cli) : value);
+  const tidy = <Value extends object>(value: Value): Value => (options.demo ? hideScratchFolder(value, caller) : value);
   report(options.format, tidy({ warnings, ...audit, findings }), () => tidy(auditDocument(audit, view)));
   if (!options.demo && audit.findings.some(({ group }) => group !== 'keep')) flagFindings();
 }
 
-export function run(cli: Cli, options: AuditOptions, folder: string = '.'): Promise<void> {
+export function run(caller: Caller, options: AuditOptions, folder: string = '.'): Promise<void> {
   return options.demo
-    ? withSample(cli, (sample) => reportAudit(sample, options, '.'))
-    : reportAudit(cli, options, folder);
+    ? withSample(caller, (sample) => reportAudit(sample, options, '.'))
+    : reportAudit(caller, options, folder);
 }

@@ -1,15 +1,13 @@
-import { describeSaving } from '../../figures/saving.js';
+import type { Audit } from '../../audit/audit.js';
+import { type Finding, formatPlace, formatSaving, formatTitle, joinNames } from '../../audit/finding.js';
+import { spellCommand } from '../../audit/remedy.js';
 import { type Document, heading, line, note, numeric, type Panel, warningsPanel } from '../../output/document.js';
 import { fileLabel } from '../../output/labels.js';
 import { formatCount, formatEstimate, plural } from '../../system/format-numbers.js';
-import { groupBy, sum } from '../../system/statistics.js';
-import type { Audit } from './audit.js';
-import { type Finding, type Group, joinNames } from './finding.js';
-import { spellCommand } from './remedy.js';
+import { groupBy } from '../../system/statistics.js';
 
 /** Of the items that save, and of the others. */
 const SHORT_LIST = 5;
-const GROUP_TITLES: Record<Group, string> = { fix: 'Fix', stale: 'Stale', move: 'Move', keep: 'Keep' };
 
 export interface AuditView {
   cwd: string;
@@ -22,20 +20,6 @@ type Numbered = Finding & { number: number };
 
 const labelPath = (path: string, { cwd, home }: AuditView): string =>
   fileLabel(path, cwd, home).replace(/^(hook|mcp|skill|agent|plugin):/, '$1 ');
-
-export const formatPlace = ({ lines }: Finding, name: string): string =>
-  lines ? `${name}:${lines[0]}${lines[1] > lines[0] ? `-${lines[1]}` : ''}` : name;
-
-const formatTitle = ({ group, title }: Finding): string => `${GROUP_TITLES[group]}: ${title}`;
-
-/** Without dollars it gives the tokens alone. The audit says once why they are unknown. */
-function formatSaving(findings: readonly Finding[]): string {
-  const tokensPerSession = sum(findings.map(({ savedTokens }) => savedTokens));
-  const dollars = findings.flatMap(({ savedUsdPerMonth }) => savedUsdPerMonth ?? []);
-  return dollars.length < findings.length
-    ? `${formatEstimate(tokensPerSession)} tokens per session`
-    : describeSaving({ tokensPerSession, usdPerMonth: sum(dollars) });
-}
 
 function listPlaces(finding: Finding, view: AuditView): string {
   const first = formatPlace(finding, labelPath(finding.path, view));
@@ -140,6 +124,3 @@ export function auditDocument(audit: Audit, view: AuditView): Document {
     warningsPanel(view.warnings),
   ];
 }
-
-export const summarizeFinding = (finding: Finding): string =>
-  `${formatTitle(finding)}${finding.savedTokens > 0 ? ` · saves ${formatSaving([finding])}` : ''}`;

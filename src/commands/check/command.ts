@@ -5,10 +5,10 @@ import {
   formatOption,
   jsonOption,
   modelOption,
-} from '../shared/define-command.js';
-import { parseAmount } from '../shared/flag-values.js';
+} from '../../terminal/define-command.js';
+import { parseAmount } from '../../terminal/flag-values.js';
 
-export const checkCommand: CommandDefinition = (cli) =>
+export const checkCommand: CommandDefinition = (caller) =>
   defineCommand(
     'check',
     "fail when a repository's memory is too big or has grown",
@@ -21,4 +21,4 @@ export const checkCommand: CommandDefinition = (cli) =>
     .option('--base <ref>', 'the git ref to compare with')
     .option('--max-growth <tokens>', 'the most it may grow against --base', parseAmount)
     .addOption(modelOption())
-    .action(async (folder, options) => (await import('./run.js')).run(cli, options, folder));
+    .action(async (folder, options) => (await import('./run.js')).run(caller, options, folder));

@@ -1,13 +1,14 @@
 import { join, resolve } from 'node:path';
 import { PROJECT_CONFIG_FILE } from '../../config/config.js';
 import { readConfigFile } from '../../config/read-config.js';
+import { findCheckout, loadCommit, loadWorkTree } from '../../memory/repository-tree.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
+import type { Caller } from '../../project/caller.js';
 import { MemtollError } from '../../system/errors.js';
+import { type FormatOptions, flagFindings, print, report } from '../../terminal/terminal.js';
 import { preferExactSizes } from '../../tokens/estimate.js';
-import { modelWarnings } from '../shared/model-warnings.js';
-import { type Cli, type FormatOptions, flagFindings, print, report } from '../shared/terminal.js';
+import { modelWarnings } from '../../tokens/model-warnings.js';
 import { checkLimits } from './check.js';
-import { findCheckout, loadCommit, loadWorkTree } from './repository-tree.js';
 import { checkDocument, renderGithub } from './view.js';
 
 interface CheckOptions extends FormatOptions<'table' | 'json' | 'markdown' | 'github'> {
@@ -17,8 +18,8 @@ interface CheckOptions extends FormatOptions<'table' | 'json' | 'markdown' | 'gi
   model?: string;
 }
 
-export function run(cli: Cli, options: CheckOptions, folder: string = '.'): void {
-  const checkout = findCheckout(resolve(cli.cwd, folder));
+export function run(caller: Caller, options: CheckOptions, folder: string = '.'): void {
+  const checkout = findCheckout(resolve(caller.cwd, folder));
   // The user's own config and true counts are not used: the answer must be the same on every machine.
   preferExactSizes(new Map());
   const configured =

@@ -5,10 +5,10 @@ import {
   defineCommand,
   formatOption,
   jsonOption,
-} from '../shared/define-command.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
+} from '../../terminal/define-command.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
 
-export const compareCommand: CommandDefinition = (cli) =>
+export const compareCommand: CommandDefinition = (caller) =>
   defineCommand('compare', 'did it work? sessions before and after a change', 'compare --at "20 Dec"')
     .addOption(formatOption(BASIC_FORMATS))
     .addOption(jsonOption())
@@ -22,4 +22,4 @@ export const compareCommand: CommandDefinition = (cli) =>
     .option('--after <id...>', 'the sessions after, by id')
     .option('--project <folder>', 'by folder or name (default: this folder)')
     .addOption(fromOption())
-    .action(async (options) => (await import('./run.js')).run(includeFolders(cli, options.from), options));
+    .action(async (options) => (await import('./run.js')).run(includeFolders(caller, options.from), options));

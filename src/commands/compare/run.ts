@@ -1,15 +1,16 @@
+import { concerns, readJournal } from '../../cut/journal.js';
 import { measurePace } from '../../figures/saving.js';
 import type { Session } from '../../figures/selection.js';
 import { createLabels } from '../../output/labels.js';
+import type { Caller } from '../../project/caller.js';
+import { selectSessionsHere } from '../../project/sessions-here.js';
+import { findSession, openWorkspace, RECENT_DAYS } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { DAY_MS } from '../../system/time.js';
-import { concerns, readJournal } from '../cut/journal.js';
-import { parseDate } from '../shared/dates.js';
-import { selectSessionsHere } from '../shared/sessions-here.js';
-import type { Cli, FormatOptions } from '../shared/terminal.js';
-import { report } from '../shared/terminal.js';
-import { findSession, openWorkspace, RECENT_DAYS } from '../shared/workspace.js';
+import { parseDate } from '../../terminal/dates.js';
+import type { FormatOptions } from '../../terminal/terminal.js';
+import { report } from '../../terminal/terminal.js';
 import { compareSessions } from './compare.js';
 import { findLastLargeChange } from './large-change.js';
 import type { Around } from './view.js';
@@ -55,14 +56,14 @@ function divideAround(sessions: readonly Session[], at: number, reason: Around['
   };
 }
 
-async function chooseSidesByTime(cli: Cli, all: readonly Session[], options: CompareOptions): Promise<Sides> {
-  const cwd = resolveLinks(cli.cwd);
-  const here = selectSessionsHere(cli, all);
+async function chooseSidesByTime(caller: Caller, all: readonly Session[], options: CompareOptions): Promise<Sides> {
+  const cwd = resolveLinks(caller.cwd);
+  const here = selectSessionsHere(caller, all);
   const sessions = options.project === undefined && here.length > 0 ? here : all;
   if (options.at !== undefined) return divideAround(sessions, (await parseDate(options.at, '--at')).since, 'date');
 
   const folders = new Set(sessions.map(({ record }) => record.project));
-  const split = readJournal(cli.where).entries.findLast((entry) =>
+  const split = readJournal(caller.where).entries.findLast((entry) =>
     [...(options.project ? [] : [cwd]), ...folders].some((folder) => concerns(entry, folder)),
   );
   if (split)
@@ -84,12 +85,12 @@ async function chooseSidesByTime(cli: Cli, all: readonly Session[], options: Com
   return { around: { reason: 'none', at: null }, earlier: [], later: [] };
 }
 
-export async function run(cli: Cli, options: CompareOptions): Promise<void> {
-  const workspace = openWorkspace(cli, { project: options.project });
+export async function run(caller: Caller, options: CompareOptions): Promise<void> {
+  const workspace = openWorkspace(caller, { project: options.project });
   const { around, earlier, later, movedTo } =
     options.before || options.after
       ? chooseSidesById(workspace.sessions, options)
-      : await chooseSidesByTime(cli, workspace.sessions, options);
+      : await chooseSidesByTime(caller, workspace.sessions, options);
   const projects = [...new Set([...earlier, ...later].map(({ record }) => record.project))];
   const inProjects = workspace.sessions.filter(({ record }) => projects.includes(record.project));
   const result = compareSessions(earlier, later, workspace.prices, {
@@ -97,7 +98,7 @@ export async function run(cli: Cli, options: CompareOptions): Promise<void> {
     pace: measurePace(inProjects, workspace.prices),
   });
   const comparison = { ...result, warnings: [...result.warnings, ...workspace.warnings] };
-  const labels = createLabels(projects, cli.where.home);
+  const labels = createLabels(projects, caller.where.home);
   report(options.format, { around, ...comparison }, () =>
     around.reason === 'none' ? nothingToCompare([...workspace.warnings]) : compareDocument(comparison, around, labels),
   );

@@ -3,7 +3,8 @@ import * as z from 'zod/mini';
 import { PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from '../../config/config.js';
 import { readConfigFile } from '../../config/read-config.js';
 import { type ConfigFile, configSchema } from '../../config/schema.js';
-import { type Cli, print, renderJson } from '../shared/terminal.js';
+import type { Caller } from '../../project/caller.js';
+import { print, renderJson } from '../../terminal/terminal.js';
 
 const USER_KEYS = ['previousStatusLineTimeoutMs', 'from', 'prices', 'priceMultiplier'] as const;
 const PROJECT_KEYS = ['check'] as const;
@@ -20,15 +21,15 @@ const warnOfMisplaced = (keys: readonly (keyof ConfigFile)[], file: ReadFile, ri
     .filter((key) => key in file.settings)
     .map((key) => `"${key}" has no effect in ${file.path}. Move it to ${rightFile.path}.`);
 
-function describeFiles(cli: Cli): object {
-  const user = readFile(join(cli.where.state, USER_CONFIG_FILE));
-  const project = readFile(join(cli.cwd, PROJECT_CONFIG_FILE));
+function describeFiles(caller: Caller): object {
+  const user = readFile(join(caller.where.state, USER_CONFIG_FILE));
+  const project = readFile(join(caller.cwd, PROJECT_CONFIG_FILE));
   return {
     files: [user, project],
     warnings: [...warnOfMisplaced(PROJECT_KEYS, user, project), ...warnOfMisplaced(USER_KEYS, project, user)],
   };
 }
 
-export function run(cli: Cli, options: { schema?: boolean }): void {
-  print(options.schema ? JSON.stringify(z.toJSONSchema(configSchema), null, 2) : renderJson(describeFiles(cli)));
+export function run(caller: Caller, options: { schema?: boolean }): void {
+  print(options.schema ? JSON.stringify(z.toJSONSchema(configSchema), null, 2) : renderJson(describeFiles(caller)));
 }

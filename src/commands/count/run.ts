@@ -1,21 +1,22 @@
 import { resolve } from 'node:path';
 import { note, numeric, warningsPanel } from '../../output/document.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
+import type { Caller } from '../../project/caller.js';
 import { formatCount } from '../../system/format-numbers.js';
+import { readNamedText } from '../../system/read-input.js';
 import { sum } from '../../system/statistics.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { tokensOfText } from '../../tokens/estimate.js';
-import { modelWarnings } from '../shared/model-warnings.js';
-import { readNamedText } from '../shared/read-input.js';
-import { type Cli, type FormatOptions, report } from '../shared/terminal.js';
+import { modelWarnings } from '../../tokens/model-warnings.js';
 
 export function run(
-  cli: Cli,
+  caller: Caller,
   { format, model = DEFAULT_MODEL }: FormatOptions & { model?: string },
   paths: string[],
 ): void {
   const files = paths.map((path) => ({
     path,
-    tokens: tokensOfText(readNamedText(resolve(cli.cwd, path)), model),
+    tokens: tokensOfText(readNamedText(resolve(caller.cwd, path)), model),
   }));
   const rows = files.length > 1 ? [...files, { path: 'total', tokens: sum(files.map((file) => file.tokens)) }] : files;
   const warnings = modelWarnings(model);

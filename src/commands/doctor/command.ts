@@ -4,10 +4,10 @@ import {
   defineCommand,
   formatOption,
   jsonOption,
-} from '../shared/define-command.js';
+} from '../../terminal/define-command.js';
 
-export const doctorCommand: CommandDefinition = (cli) =>
+export const doctorCommand: CommandDefinition = (caller) =>
   defineCommand('doctor', 'run the installed commands and name what is wrong', 'doctor')
     .addOption(formatOption(BASIC_FORMATS))
     .addOption(jsonOption())
-    .action(async (options) => (await import('./run.js')).run(cli, options));
+    .action(async (options) => (await import('./run.js')).run(caller, options));

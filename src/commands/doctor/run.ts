@@ -3,22 +3,23 @@ import { type Checkup, examineInstall, verdict } from '../../../install/doctor.j
 import type { History } from '../../history/history.js';
 import { readEventLog } from '../../history/hook-log.js';
 import { line } from '../../output/document.js';
+import type { Caller } from '../../project/caller.js';
+import { openHistory, RECENT_DAYS, recentPeriod } from '../../project/workspace.js';
 import { tryStat } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
 import { eventLogPath } from '../../system/locations.js';
 import { listAncestors } from '../../system/repository.js';
-import { type Cli, type FormatOptions, flagFindings, report } from '../shared/terminal.js';
-import { openHistory, RECENT_DAYS, recentPeriod } from '../shared/workspace.js';
+import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
 import { examineDrift, type Finding } from './drift.js';
 
-function examineRecords(cli: Cli, { records, warnings }: History): Checkup {
+function examineRecords(caller: Caller, { records, warnings }: History): Checkup {
   const problems = records.flatMap(({ id, skippedLines }) => {
-    const { unreadableLines } = readEventLog(eventLogPath(cli.where, id));
+    const { unreadableLines } = readEventLog(eventLogPath(caller.where, id));
     return [
       skippedLines > 0 &&
         `Session ${id}: ${plural(skippedLines, 'unreadable transcript line')} skipped; the rest is counted.`,
       unreadableLines > 0 &&
-        `${eventLogPath(cli.where, id)}: ${plural(unreadableLines, 'unreadable line')}. Delete them, or upgrade memtoll.`,
+        `${eventLogPath(caller.where, id)}: ${plural(unreadableLines, 'unreadable line')}. Delete them, or upgrade memtoll.`,
     ].filter((problem) => problem !== false);
   });
   return verdict(
@@ -28,7 +29,7 @@ function examineRecords(cli: Cli, { records, warnings }: History): Checkup {
   );
 }
 
-function examineFolder({ where }: Cli): Checkup {
+function examineFolder({ where }: Caller): Checkup {
   try {
     accessSync(listAncestors(where.state).find((folder) => tryStat(folder)) ?? where.state, constants.W_OK);
     return verdict('Data folder', undefined, where.state);
@@ -41,12 +42,12 @@ function examineFolder({ where }: Cli): Checkup {
   }
 }
 
-export async function run(cli: Cli, options: FormatOptions): Promise<void> {
-  const history = openHistory(cli, { period: recentPeriod() });
+export async function run(caller: Caller, options: FormatOptions): Promise<void> {
+  const history = openHistory(caller, { period: recentPeriod() });
   const checks: Finding[] = [
-    ...(await examineInstall(cli.where, cli.cwd, cli.shippedFolder)),
-    examineFolder(cli),
-    examineRecords(cli, history),
+    ...(await examineInstall(caller.where, caller.cwd, caller.shippedFolder)),
+    examineFolder(caller),
+    examineRecords(caller, history),
     ...examineDrift(history.records.flatMap(({ id }) => history.files.get(id) ?? [])),
   ];
   const failed = checks.filter((check) => !check.isOk);

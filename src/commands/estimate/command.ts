@@ -5,11 +5,11 @@ import {
   defineCommand,
   formatOption,
   jsonOption,
-} from '../shared/define-command.js';
-import { parseAmount, parseAtLeastOne, parseShare } from '../shared/flag-values.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
+} from '../../terminal/define-command.js';
+import { parseAmount, parseAtLeastOne, parseShare } from '../../terminal/flag-values.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
 
-export const estimateCommand: CommandDefinition = (cli) =>
+export const estimateCommand: CommandDefinition = (caller) =>
   defineCommand(
     'estimate',
     'price a reference file under four ways of loading it',
@@ -31,4 +31,6 @@ export const estimateCommand: CommandDefinition = (cli) =>
     .option('--tool-overhead <n>', 'tokens of framing around a look-up (default: 80)', parseAmount)
     .option('--window <tokens>', "the context window (default: the model's)", parseAtLeastOne)
     .addOption(fromOption())
-    .action(async (file, options) => (await import('./run.js')).run(includeFolders(cli, options.from), options, file));
+    .action(async (file, options) =>
+      (await import('./run.js')).run(includeFolders(caller, options.from), options, file),
+    );

@@ -5,13 +5,14 @@ import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { warningsPanel } from '../../output/document.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import { windowTokens } from '../../pricing/window.js';
+import type { Caller } from '../../project/caller.js';
+import { openWorkspace, recentPeriod, recentWorkspace, type Workspace } from '../../project/workspace.js';
 import { inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { baseName, isInside, parentFolder } from '../../system/paths.js';
-import { readNamedText } from '../shared/read-input.js';
-import type { Cli, FormatOptions } from '../shared/terminal.js';
-import { report } from '../shared/terminal.js';
-import { openWorkspace, recentPeriod, recentWorkspace, type Workspace } from '../shared/workspace.js';
+import { readNamedText } from '../../system/read-input.js';
+import type { FormatOptions } from '../../terminal/terminal.js';
+import { report } from '../../terminal/terminal.js';
 import { advise, type Subject } from './advice.js';
 import type { Workload } from './designs.js';
 import { PUBLISHED, priceDesigns } from './designs.js';
@@ -22,9 +23,10 @@ import { findCommonestModel, measureReference, measureWorkload } from './workloa
 type EstimateOptions = FormatOptions & Partial<Workload> & { model?: string; window?: number };
 
 /** A file in a project is carried by that project's sessions alone, in whichever worktree they ran. */
-function openSessions(cli: Cli, path: string | undefined): Workspace {
-  if (path === undefined || isInside(path, cli.where.claude)) return openWorkspace(cli, { period: recentPeriod() });
-  const workspace = recentWorkspace(cli, parentFolder(path));
+function openSessions(caller: Caller, path: string | undefined): Workspace {
+  if (path === undefined || isInside(path, caller.where.claude))
+    return openWorkspace(caller, { period: recentPeriod() });
+  const workspace = recentWorkspace(caller, parentFolder(path));
   const all = selectSessions(workspace.records, { period: recentPeriod() });
   const own = all.filter(({ record }) => record.project !== '' && isInside(path, record.project));
   return { ...workspace, sessions: own.length > 0 ? own : all };
@@ -36,11 +38,11 @@ function findSubject(paths: readonly string[], options: EstimateOptions): Subjec
   return paths.length > 0 || options.fileTokens !== undefined ? 'reference' : 'example';
 }
 
-export function run(cli: Cli, options: EstimateOptions, file: string | undefined): void {
-  const path = file === undefined ? undefined : resolveLinks(resolve(cli.cwd, file));
+export function run(caller: Caller, options: EstimateOptions, file: string | undefined): void {
+  const path = file === undefined ? undefined : resolveLinks(resolve(caller.cwd, file));
   const text = path === undefined ? undefined : readNamedText(path, MAX_MEMORY_BYTES);
   if (text?.trim() === '') throw new MemtollError(`${path} is empty. Name a file with text, or give --file-tokens.`);
-  const workspace = openSessions(cli, path);
+  const workspace = openSessions(caller, path);
   const { sessions } = workspace;
   const usedModel = findCommonestModel(sessions);
   const model = options.model ?? usedModel ?? DEFAULT_MODEL;
@@ -71,7 +73,7 @@ export function run(cli: Cli, options: EstimateOptions, file: string | undefined
     windowTokens: options.window ?? windowTokens(model),
   };
   const prices = priceDesigns(inputs.workload, rates, inputs.windowTokens);
-  const subject = findSubject(file && path ? [resolve(cli.cwd, file), path] : [], options);
+  const subject = findSubject(file && path ? [resolve(caller.cwd, file), path] : [], options);
   const estimate = { ...prices, ...advise(subject, prices.monthlyUsd, inputs.workload.fileTokens) };
   const warnings = [...workspace.warnings];
   report(options.format, { ...estimate, ...inputs, warnings }, () => [

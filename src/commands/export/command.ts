@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { type CommandDefinition, defineCommand } from '../shared/define-command.js';
-import { fromOption } from '../shared/from-option.js';
-import { allOption, sinceOption, untilOption } from '../shared/period.js';
+import { type CommandDefinition, defineCommand } from '../../terminal/define-command.js';
+import { fromOption } from '../../terminal/from-option.js';
+import { allOption, sinceOption, untilOption } from '../../terminal/period.js';
 
 const LOGS_PATH = '/v1/logs';
 
@@ -15,7 +15,7 @@ function parseEndpoint(typed: string): string {
   return url.href;
 }
 
-export const exportCommand: CommandDefinition = (cli) =>
+export const exportCommand: CommandDefinition = (caller) =>
   defineCommand('export', 'one JSON line per session and source, for a team', 'export --since 7d > me.jsonl')
     .addOption(sinceOption())
     .addOption(untilOption())
@@ -24,4 +24,4 @@ export const exportCommand: CommandDefinition = (cli) =>
     .addOption(fromOption())
     .option('--otlp <url>', 'send what changed to an OpenTelemetry receiver instead', parseEndpoint)
     .option('--resend', 'with --otlp, send unchanged sessions too')
-    .action(async (options) => (await import('./run.js')).run(cli, options));
+    .action(async (options) => (await import('./run.js')).run(caller, options));

@@ -1,11 +1,3 @@
-import { selectSessions } from '../../figures/selection.js';
-import { describeCause, MemtollError } from '../../system/errors.js';
-import { plural } from '../../system/format-numbers.js';
-import type { Locations } from '../../system/locations.js';
-import { includeFolders } from '../shared/from-option.js';
-import { type PeriodOptions, readPeriod } from '../shared/period.js';
-import { type Cli, print, tell } from '../shared/terminal.js';
-import { openWorkspace } from '../shared/workspace.js';
 import {
   makeShortDigest,
   type Revisions,
@@ -14,8 +6,17 @@ import {
   revisionsPath,
   stampRows,
   writeRevisions,
-} from './revisions.js';
-import { buildRows, type SessionRows } from './rows.js';
+} from '../../export/revisions.js';
+import { buildRows, type SessionRows } from '../../export/rows.js';
+import { selectSessions } from '../../figures/selection.js';
+import type { Caller } from '../../project/caller.js';
+import { openWorkspace } from '../../project/workspace.js';
+import { describeCause, MemtollError } from '../../system/errors.js';
+import { plural } from '../../system/format-numbers.js';
+import type { Locations } from '../../system/locations.js';
+import { includeFolders } from '../../terminal/from-option.js';
+import { type PeriodOptions, readPeriod } from '../../terminal/period.js';
+import { print, tell } from '../../terminal/terminal.js';
 
 interface ExportOptions extends PeriodOptions {
   project?: string;
@@ -27,15 +28,15 @@ interface ExportOptions extends PeriodOptions {
 const SESSIONS_PER_BATCH = 25;
 
 /** The period chooses sessions. Each is totalled whole, or a day's export would replace a whole session with a part. */
-async function collectSessions(cli: Cli, options: ExportOptions): Promise<SessionRows[]> {
-  const workspace = openWorkspace(includeFolders(cli, options.from), {
+async function collectSessions(caller: Caller, options: ExportOptions): Promise<SessionRows[]> {
+  const workspace = openWorkspace(includeFolders(caller, options.from), {
     period: await readPeriod(options),
     project: options.project,
   });
   for (const warning of workspace.warnings) tell(warning);
   const chosen = new Set(workspace.sessions.map(({ record }) => record.id));
   return selectSessions(workspace.records, { wants: ({ id }) => chosen.has(id) }).map((session) =>
-    buildRows(session, workspace.prices, cli.where.home),
+    buildRows(session, workspace.prices, caller.where.home),
   );
 }
 
@@ -50,7 +51,7 @@ function saveRevisions(where: Locations, revisions: Revisions): void {
 }
 
 async function sendChanged(
-  { where }: Cli,
+  { where }: Caller,
   sessions: readonly SessionRows[],
   revisions: Revisions,
   url: string,
@@ -58,7 +59,7 @@ async function sendChanged(
 ): Promise<void> {
   const [receiver, { origin }] = [makeShortDigest(url), new URL(url)];
   const waiting = sessions.filter(({ sessionId }) => resends || !revisions.get(sessionId)?.sentTo.includes(receiver));
-  const sender = (await import('./otlp.js')).createSender(url, where.env);
+  const sender = (await import('../../export/otlp.js')).createSender(url, where.env);
   try {
     for (let sent = 0; sent < waiting.length; sent += SESSIONS_PER_BATCH) {
       const batch = waiting.slice(sent, sent + SESSIONS_PER_BATCH);
@@ -82,14 +83,14 @@ async function sendChanged(
   );
 }
 
-export async function run(cli: Cli, options: ExportOptions): Promise<void> {
+export async function run(caller: Caller, options: ExportOptions): Promise<void> {
   if (options.resend && !options.otlp)
     throw new MemtollError('--resend needs --otlp URL. Without that, every row is printed each time.');
-  const sessions = await collectSessions(cli, options);
+  const sessions = await collectSessions(caller, options);
   if (sessions.length === 0) return tell('No session was active in that period. Try --since 7d or --all.');
-  const revisions = reviseSessions(readRevisions(cli.where), sessions, Date.now());
-  if (options.otlp) return sendChanged(cli, sessions, revisions, options.otlp, options.resend);
-  saveRevisions(cli.where, revisions);
+  const revisions = reviseSessions(readRevisions(caller.where), sessions, Date.now());
+  if (options.otlp) return sendChanged(caller, sessions, revisions, options.otlp, options.resend);
+  saveRevisions(caller.where, revisions);
   for (const session of sessions)
     print(
       stampRows(session, revisions)

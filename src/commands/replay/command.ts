@@ -5,10 +5,10 @@ import {
   formatOption,
   jsonOption,
   modelOption,
-} from '../shared/define-command.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
+} from '../../terminal/define-command.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
 
-export const replayCommand: CommandDefinition = (cli) =>
+export const replayCommand: CommandDefinition = (caller) =>
   defineCommand('replay', 'test ways of reading notes on your own past questions', 'replay --demo')
     .argument('[notes-dir]')
     .addOption(formatOption(BASIC_FORMATS))
@@ -18,5 +18,5 @@ export const replayCommand: CommandDefinition = (cli) =>
     .option('--demo', 'use the bundled sample')
     .addOption(fromOption())
     .action(async (folder, options) =>
-      (await import('./run.js')).run(includeFolders(cli, options.from), options, folder),
+      (await import('./run.js')).run(includeFolders(caller, options.from), options, folder),
     );

@@ -7,20 +7,21 @@ import { INDEX_FILE } from '../../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { findFiles } from '../../memory/scan-tree.js';
 import { warningsPanel } from '../../output/document.js';
+import type { Caller } from '../../project/caller.js';
+import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
+import { latestModel, openWorkspace } from '../../project/workspace.js';
+import type { Note } from '../../recall/notes.js';
+import { parseNote } from '../../recall/notes.js';
+import { readsNotes } from '../../recall/pairs.js';
+import { type Replay, replayQuestions } from '../../recall/replay.js';
 import { errorText, inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks, tryStat } from '../../system/files.js';
+import { readNamedText } from '../../system/read-input.js';
 import { findRepository } from '../../system/repository.js';
-import { modelWarnings } from '../shared/model-warnings.js';
-import { readNamedText } from '../shared/read-input.js';
-import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../shared/sample.js';
-import { createMask, findSecrets, maskStrings } from '../shared/secrets.js';
-import type { Cli, FormatOptions } from '../shared/terminal.js';
-import { report } from '../shared/terminal.js';
-import { latestModel, openWorkspace } from '../shared/workspace.js';
-import type { Note } from './notes.js';
-import { parseNote } from './notes.js';
-import { readsNotes } from './pairs.js';
-import { type Replay, replayQuestions } from './replay.js';
+import { createMask, findSecrets, maskStrings } from '../../system/secrets.js';
+import type { FormatOptions } from '../../terminal/terminal.js';
+import { report } from '../../terminal/terminal.js';
+import { modelWarnings } from '../../tokens/model-warnings.js';
 import { replayDocument } from './view.js';
 
 interface ReplayOptions extends FormatOptions {
@@ -51,12 +52,12 @@ async function maskCandidates(result: Replay, notes: readonly Note[]): Promise<R
   return maskStrings(result, createMask(await findSecrets(notes.filter(({ path }) => quoted.has(path)))));
 }
 
-async function replay(cli: Cli, options: ReplayOptions, named: string | undefined): Promise<void> {
-  const { where, cwd } = cli;
+async function replay(caller: Caller, options: ReplayOptions, named: string | undefined): Promise<void> {
+  const { where, cwd } = caller;
   if (named !== undefined && !tryStat(resolve(cwd, named))?.isDirectory())
     throw new MemtollError(`${resolve(cwd, named)} is not a folder. Name the folder that holds your notes.`);
   // A folder of notes can serve every project; the auto-memory folder serves one.
-  const workspace = openWorkspace(cli, {
+  const workspace = openWorkspace(caller, {
     project: options.project ?? (named === undefined ? (findRepository(cwd)?.mainRoot ?? cwd) : undefined),
   });
   const project = (options.project && workspace.sessions.at(-1)?.record.project) || resolveLinks(cwd);
@@ -79,13 +80,13 @@ async function replay(cli: Cli, options: ReplayOptions, named: string | undefine
   });
   const result = await maskCandidates(replayQuestions(notes, conversations, search), notes);
   const json = { warnings, folder, model, ...result };
-  report(options.format, options.demo ? hideScratchFolder(json, cli) : json, () => [
+  report(options.format, options.demo ? hideScratchFolder(json, caller) : json, () => [
     ...replayDocument(result, folder),
     warningsPanel(warnings),
   ]);
 }
 
-export async function run(cli: Cli, options: ReplayOptions, folder: string | undefined): Promise<void> {
-  if (options.demo) await withSample(cli, (sample) => replay(sample, options, undefined));
-  else await replay(cli, options, folder);
+export async function run(caller: Caller, options: ReplayOptions, folder: string | undefined): Promise<void> {
+  if (options.demo) await withSample(caller, (sample) => replay(sample, options, undefined));
+  else await replay(caller, options, folder);
 }

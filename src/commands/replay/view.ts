@@ -1,9 +1,9 @@
 import type { Document, Panel } from '../../output/document.js';
 import { bar, heading, line, note, numeric } from '../../output/document.js';
+import type { HitRate, Replay } from '../../recall/replay.js';
+import { MIN_PAIRS } from '../../recall/replay.js';
 import { formatCount, formatEstimate, formatPercent, plural } from '../../system/format-numbers.js';
 import { relativeTo } from '../../system/paths.js';
-import type { HitRate, Replay } from './replay.js';
-import { MIN_PAIRS } from './replay.js';
 
 const PLOT_COLUMNS = 20;
 const LISTED_CANDIDATES = 5;

@@ -5,9 +5,9 @@ import {
   formatOption,
   jsonOption,
   modelOption,
-} from '../shared/define-command.js';
+} from '../../terminal/define-command.js';
 
-export const scanCommand: CommandDefinition = (cli) =>
+export const scanCommand: CommandDefinition = (caller) =>
   defineCommand('scan', 'what would load in a folder, and what would not', 'scan --sections')
     .argument('[dir]')
     .addOption(formatOption(BASIC_FORMATS))
@@ -16,4 +16,4 @@ export const scanCommand: CommandDefinition = (cli) =>
     .option('--all', 'list every file, trigger, skill and agent')
     .addOption(modelOption())
     .option('--exact', 'ask your own claude for true counts, and keep them')
-    .action(async (folder, options) => (await import('./run.js')).run(cli, options, folder));
+    .action(async (folder, options) => (await import('./run.js')).run(caller, options, folder));

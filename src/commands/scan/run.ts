@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { scanTree } from '../../memory/scan-tree.js';
 import { launchFiles, type MemoryTree } from '../../memory/tree.js';
+import type { Caller } from '../../project/caller.js';
+import { latestModel, recentWorkspace } from '../../project/workspace.js';
 import type { Locations } from '../../system/locations.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { rememberExactCounts } from '../../tokens/exact-counts.js';
-import { modelWarnings } from '../shared/model-warnings.js';
-import { type Cli, type FormatOptions, report } from '../shared/terminal.js';
-import { latestModel, recentWorkspace } from '../shared/workspace.js';
+import { modelWarnings } from '../../tokens/model-warnings.js';
 import { scanListings } from './listings.js';
 import { buildScan, type Scan, warnOfClientLimit } from './scan.js';
 import { scanDocument } from './view.js';
@@ -40,17 +41,17 @@ async function countExactly(where: Locations, tree: MemoryTree, chosenModel: str
 
 /** Headings are the user's own text, and may hold a key. */
 async function maskSecrets(scan: Scan, tree: MemoryTree): Promise<Scan> {
-  const { createMask, findSecrets, maskStrings } = await import('../shared/secrets.js');
+  const { createMask, findSecrets, maskStrings } = await import('../../system/secrets.js');
   return maskStrings(scan, createMask(await findSecrets(tree.files.filter(({ kind }) => kind !== 'topic'))));
 }
 
-export async function run(cli: Cli, options: ScanOptions, folder: string = '.'): Promise<void> {
-  const tree = scanTree(cli.where, resolve(cli.cwd, folder));
-  const workspace = recentWorkspace(cli, tree.project);
+export async function run(caller: Caller, options: ScanOptions, folder: string = '.'): Promise<void> {
+  const tree = scanTree(caller.where, resolve(caller.cwd, folder));
+  const workspace = recentWorkspace(caller, tree.project);
   const { sessions } = workspace;
-  const counted = options.exact ? await countExactly(cli.where, tree, options.model) : {};
+  const counted = options.exact ? await countExactly(caller.where, tree, options.model) : {};
   const model = options.model ?? counted.model ?? latestModel(sessions);
-  const { warnings: listingWarnings, ...extensions } = scanListings(cli.where, tree.project, model);
+  const { warnings: listingWarnings, ...extensions } = scanListings(caller.where, tree.project, model);
   const whole = buildScan(tree, model, {
     sessions,
     extensions,
@@ -67,7 +68,7 @@ export async function run(cli: Cli, options: ScanOptions, folder: string = '.'):
     ...warnOfClientLimit(scan),
   ];
   const view = {
-    home: cli.where.home,
+    home: caller.where.home,
     warnings,
     listsAll: options.all,
     listsLazyFiles: options.all || options.sections,

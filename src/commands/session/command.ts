@@ -4,10 +4,10 @@ import {
   defineCommand,
   formatOption,
   jsonOption,
-} from '../shared/define-command.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
+} from '../../terminal/define-command.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
 
-export const sessionCommand: CommandDefinition = (cli) =>
+export const sessionCommand: CommandDefinition = (caller) =>
   defineCommand('session', 'what one session loaded, when and why', 'session 4e7b')
     .argument('[id]', 'the start of its id (default: the one last active here)')
     .addOption(formatOption(BASIC_FORMATS))
@@ -16,4 +16,4 @@ export const sessionCommand: CommandDefinition = (cli) =>
     .addOption(fromOption())
     .option('--all', 'list every row')
     .option('--demo', 'use the bundled sample')
-    .action(async (id, options) => (await import('./run.js')).run(includeFolders(cli, options.from), options, id));
+    .action(async (id, options) => (await import('./run.js')).run(includeFolders(caller, options.from), options, id));

@@ -3,12 +3,13 @@ import { measureFourCosts } from '../../figures/four-costs.js';
 import type { Session } from '../../figures/selection.js';
 import { describeSession } from '../../figures/session-detail.js';
 import { totalSession } from '../../figures/session-totals.js';
+import type { Caller } from '../../project/caller.js';
+import { addOrigins } from '../../project/extension-origins.js';
+import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
+import { selectSessionsHere } from '../../project/sessions-here.js';
+import { findSession, hasCapturePlugin, openWorkspace, readFileAge } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
-import { addOrigins } from '../shared/extension-origins.js';
-import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../shared/sample.js';
-import { selectSessionsHere } from '../shared/sessions-here.js';
-import { type Cli, type FormatOptions, report } from '../shared/terminal.js';
-import { findSession, hasCapturePlugin, openWorkspace, readFileAge } from '../shared/workspace.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { sessionDocument } from './view.js';
 
 interface SessionOptions extends FormatOptions {
@@ -21,8 +22,12 @@ const findLastActivity = ({ record }: Session): number =>
   Math.max(...record.threads.map(({ requests }) => requests.at(-1)?.at ?? 0));
 
 /** The session last active in the named project, else in this one, else anywhere. */
-function findLatest(cli: Cli, sessions: readonly Session[], project?: string): { session: Session; notices: string[] } {
-  const here = project === undefined ? selectSessionsHere(cli, sessions) : sessions;
+function findLatest(
+  caller: Caller,
+  sessions: readonly Session[],
+  project?: string,
+): { session: Session; notices: string[] } {
+  const here = project === undefined ? selectSessionsHere(caller, sessions) : sessions;
   const session = (here.length > 0 ? here : sessions)
     .toSorted((a, b) => findLastActivity(a) - findLastActivity(b))
     .at(-1);
@@ -38,29 +43,29 @@ function findLatest(cli: Cli, sessions: readonly Session[], project?: string): {
   };
 }
 
-function showSession(cli: Cli, options: SessionOptions, prefix: string | undefined): void {
-  const { sessions, prices, ...history } = openWorkspace(cli, {
+function showSession(caller: Caller, options: SessionOptions, prefix: string | undefined): void {
+  const { sessions, prices, ...history } = openWorkspace(caller, {
     project: options.project,
     wants: prefix === undefined ? undefined : (id) => id.toLowerCase().startsWith(prefix.toLowerCase()),
   });
   const { session, notices } =
     prefix === undefined
-      ? findLatest(cli, sessions, options.project)
+      ? findLatest(caller, sessions, options.project)
       : { session: findSession(sessions, prefix), notices: [] };
-  const detail = addOrigins(describeSession(session, prices), cli.where, [session.record.project]);
+  const detail = addOrigins(describeSession(session, prices), caller.where, [session.record.project]);
   const costs = measureFourCosts([session], detail, readFileAge);
   const warnings = [
     ...(options.demo ? [SAMPLE_NOTICE] : notices),
     ...history.warnings,
-    ...listCaveats([totalSession(session, prices)], hasCapturePlugin(cli)),
+    ...listCaveats([totalSession(session, prices)], hasCapturePlugin(caller)),
   ];
   const json = { warnings, ...detail, costs };
-  report(options.format, options.demo ? hideScratchFolder(json, cli) : json, () =>
-    sessionDocument(detail, { costs, warnings, home: cli.where.home, showsAll: options.all }),
+  report(options.format, options.demo ? hideScratchFolder(json, caller) : json, () =>
+    sessionDocument(detail, { costs, warnings, home: caller.where.home, showsAll: options.all }),
   );
 }
 
-export async function run(cli: Cli, options: SessionOptions, prefix: string | undefined): Promise<void> {
-  if (options.demo) await withSample(cli, (sample) => showSession(sample, options, prefix));
-  else showSession(cli, options, prefix);
+export async function run(caller: Caller, options: SessionOptions, prefix: string | undefined): Promise<void> {
+  if (options.demo) await withSample(caller, (sample) => showSession(sample, options, prefix));
+  else showSession(caller, options, prefix);
 }

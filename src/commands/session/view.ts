@@ -1,13 +1,13 @@
 import type { FourCosts } from '../../figures/four-costs.js';
 import type { LoadDetail, Rebuild, SessionDetail } from '../../figures/session-detail.js';
 import { type Document, heading, line, note, type Table, tabulate, warningsPanel } from '../../output/document.js';
+import { describeMemoryCost, describeOtherCosts, FIGURE_COLUMNS } from '../../output/figures-view.js';
+import { fourCostsPanel } from '../../output/four-costs-view.js';
 import { createLabels, formatClock, formatDate, formatDay, type Labels } from '../../output/labels.js';
+import { listCostliest } from '../../output/sources-view.js';
 import { formatCount, formatEstimate, formatPercent, formatTokens, plural } from '../../system/format-numbers.js';
 import { fromHome } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
-import { describeMemoryCost, describeOtherCosts, FIGURE_COLUMNS } from '../shared/figures-view.js';
-import { fourCostsPanel } from '../shared/four-costs-view.js';
-import { listCostliest } from '../shared/sources-view.js';
 
 export interface SessionView {
   costs: FourCosts;

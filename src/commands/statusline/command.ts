@@ -1,8 +1,8 @@
-import { type CommandDefinition, defineCommand } from '../shared/define-command.js';
+import { type CommandDefinition, defineCommand } from '../../terminal/define-command.js';
 
-export const statuslineCommand: CommandDefinition = (cli) =>
+export const statuslineCommand: CommandDefinition = (caller) =>
   defineCommand(
     'statusline',
     "print the status line from Claude Code's JSON on stdin",
     'statusline < input.json',
-  ).action(async () => (await import('./run.js')).run(cli));
+  ).action(async () => (await import('./run.js')).run(caller));

@@ -1,8 +1,9 @@
 import { buildStatusLine } from '../../../statusline/line.js';
+import type { Caller } from '../../project/caller.js';
+import { requireDeferred } from '../../project/deferred.js';
 import { readStdin } from '../../system/stdin.js';
-import { requireDeferred } from '../shared/deferred.js';
-import { type Cli, print } from '../shared/terminal.js';
+import { print } from '../../terminal/terminal.js';
 
-export function run(cli: Cli): void {
-  print(buildStatusLine(readStdin().fields, cli.where, () => requireDeferred(cli)).line);
+export function run(caller: Caller): void {
+  print(buildStatusLine(readStdin().fields, caller.where, () => requireDeferred(caller)).line);
 }

@@ -5,11 +5,11 @@ import {
   defineCommand,
   formatOption,
   jsonOption,
-} from '../shared/define-command.js';
-import { fromOption, includeFolders } from '../shared/from-option.js';
-import { allOption, sinceOption, untilOption } from '../shared/period.js';
+} from '../../terminal/define-command.js';
+import { fromOption, includeFolders } from '../../terminal/from-option.js';
+import { allOption, sinceOption, untilOption } from '../../terminal/period.js';
 
-export const summaryCommand: CommandDefinition = (cli) =>
+export const summaryCommand: CommandDefinition = (caller) =>
   defineCommand('summary', "memory's overhead per session and source (the default)", 'summary --since 7d --by day')
     .addOption(formatOption([...BASIC_FORMATS, 'csv', 'html']))
     .addOption(jsonOption())
@@ -25,4 +25,4 @@ export const summaryCommand: CommandDefinition = (cli) =>
     .option('--session <id>', 'the session that the HTML report charts')
     .option('--redact', 'hide paths and titles, for sharing')
     .option('--demo', 'use the bundled sample')
-    .action(async (options) => (await import('./run.js')).run(includeFolders(cli, options.from), options));
+    .action(async (options) => (await import('./run.js')).run(includeFolders(caller, options.from), options));

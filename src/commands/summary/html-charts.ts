@@ -1,12 +1,14 @@
 // The cards of the HTML report that hold a chart.
 import type { Summary } from '../../figures/summary.js';
 import { numeric } from '../../output/document.js';
+import { divideByWhole } from '../../output/figures-view.js';
 import { shorten } from '../../output/fit-text.js';
 import { rankChart, timeChart } from '../../output/html/charts.js';
 import { card, foldedTable, legend, paragraph } from '../../output/html/elements.js';
 import { COLOURS, SERIES_COLOURS } from '../../output/html/style.js';
 import type { Labels } from '../../output/labels.js';
 import { formatDate } from '../../output/labels.js';
+import { describeCuts, labelSource, tabulateSources } from '../../output/sources-view.js';
 import {
   formatCount,
   formatEstimate,
@@ -15,8 +17,6 @@ import {
   formatUsd,
 } from '../../system/format-numbers.js';
 import { plainText } from '../../system/plain-text.js';
-import { divideByWhole } from '../shared/figures-view.js';
-import { describeCuts, labelSource, tabulateSources } from '../shared/sources-view.js';
 import { tabulateDays } from './tables.js';
 import type { LaunchTrend, ResidentTrend } from './trends.js';
 

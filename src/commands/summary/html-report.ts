@@ -1,12 +1,12 @@
+import { auditProject } from '../../audit/audit-project.js';
+import { concerns, readJournal } from '../../cut/journal.js';
 import type { Session } from '../../figures/selection.js';
 import type { Summary } from '../../figures/summary.js';
+import type { Caller } from '../../project/caller.js';
+import type { Workspace } from '../../project/workspace.js';
+import { findSession } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks, tryStat } from '../../system/files.js';
-import { auditProject } from '../audit/audit-project.js';
-import { concerns, readJournal } from '../cut/journal.js';
-import type { Cli } from '../shared/terminal.js';
-import type { Workspace } from '../shared/workspace.js';
-import { findSession } from '../shared/workspace.js';
 import type { Report } from './html-view.js';
 import { renderReport } from './html-view.js';
 import { createRedactor } from './redact.js';
@@ -25,16 +25,16 @@ function chooseSession({ sessions }: Workspace, summary: Summary, id: string | u
 
 /** This folder's, if the report covers it; else that of the project whose memory costs most. */
 async function auditMainProject(
-  cli: Cli,
+  caller: Caller,
   { projects }: Summary,
 ): Promise<{ audit?: Report['audit']; warnings: string[] }> {
   const onDisk = projects
     .map(({ project }) => project)
-    .filter((project) => project !== cli.where.home && tryStat(project)?.isDirectory());
-  const project = onDisk.find((each) => each === resolveLinks(cli.cwd)) ?? onDisk[0];
+    .filter((project) => project !== caller.where.home && tryStat(project)?.isDirectory());
+  const project = onDisk.find((each) => each === resolveLinks(caller.cwd)) ?? onDisk[0];
   if (project === undefined) return { warnings: [] };
   try {
-    const { audit, warnings } = await auditProject(cli, project);
+    const { audit, warnings } = await auditProject(caller, project);
     return { audit: { project, findings: audit.findings }, warnings };
   } catch (error) {
     // One project's broken config must not cost the whole report.
@@ -69,15 +69,15 @@ function redactReport({ summary, view, launches, resident, audit }: Report): Rep
 }
 
 export async function buildHtmlReport(
-  cli: Cli,
+  caller: Caller,
   workspace: Workspace,
   summary: Summary,
   view: SummaryView,
   options: { redact?: boolean; session?: string },
 ): Promise<string> {
-  const { entries } = readJournal(cli.where);
+  const { entries } = readJournal(caller.where);
   const session = chooseSession(workspace, summary, options.session);
-  const { audit, warnings } = await auditMainProject(cli, summary);
+  const { audit, warnings } = await auditMainProject(caller, summary);
   const report: Report = {
     summary: { ...summary, warnings: [...new Set([...summary.warnings, ...warnings])] },
     view,

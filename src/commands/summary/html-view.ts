@@ -1,14 +1,14 @@
+import type { Finding } from '../../audit/finding.js';
+import { formatPlace, formatSaving, formatTitle } from '../../audit/finding.js';
+import { summarizeRemedy } from '../../audit/remedy.js';
 import type { Summary } from '../../figures/summary.js';
+import { describeMemoryCost, formatCarried, formatMemoryShare } from '../../output/figures-view.js';
+import { tabulateFourCosts } from '../../output/four-costs-view.js';
 import { card, escapeHtml, foldedTable, paragraph, renderTable } from '../../output/html/elements.js';
 import { STYLE } from '../../output/html/style.js';
 import type { Labels } from '../../output/labels.js';
+import { tabulateExtensions } from '../../output/sources-view.js';
 import { formatEstimate, formatPercent, plural } from '../../system/format-numbers.js';
-import type { Finding } from '../audit/finding.js';
-import { summarizeRemedy } from '../audit/remedy.js';
-import { formatPlace, summarizeFinding } from '../audit/view.js';
-import { describeMemoryCost, formatCarried, formatMemoryShare } from '../shared/figures-view.js';
-import { tabulateFourCosts } from '../shared/four-costs-view.js';
-import { tabulateExtensions } from '../shared/sources-view.js';
 import { renderLaunchCard, renderResidentCard, renderShareCard, renderSourcesCard } from './html-charts.js';
 import { tabulateSessions } from './tables.js';
 import type { LaunchTrend, ResidentTrend } from './trends.js';
@@ -38,8 +38,9 @@ function renderAuditCard({ audit, view }: Report, labels: Labels): string {
     const command = finding.remedy
       ? `<code>${escapeHtml(summarizeRemedy(finding.remedy, { cwd: audit.project, home: view.home }))}</code>`
       : '';
+    const saving = finding.savedTokens > 0 ? ` · saves ${formatSaving([finding])}` : '';
     const detail = [formatPlace(finding, labels.source(finding.path)), finding.evidence].filter(Boolean).join(' · ');
-    return `<li><b>${escapeHtml(summarizeFinding(finding))}</b>${paragraph(detail)}${command}</li>`;
+    return `<li><b>${escapeHtml(formatTitle(finding) + saving)}</b>${paragraph(detail)}${command}</li>`;
   };
   const body =
     items.length === 0

@@ -7,15 +7,16 @@ import { WEEK_MS } from '../../figures/week-change.js';
 import { line } from '../../output/document.js';
 import { renderMarkdown } from '../../output/markdown.js';
 import { renderTerminal } from '../../output/terminal.js';
+import type { HistoryTotals } from '../../project/cached-totals.js';
+import type { Caller } from '../../project/caller.js';
+import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
+import { hasCapturePlugin, openTotals, openWorkspace, readFileAge, type Workspace } from '../../project/workspace.js';
 import { errorCode, MemtollError } from '../../system/errors.js';
 import { transcriptsFolder } from '../../system/locations.js';
 import { memoize } from '../../system/memoize.js';
 import { type Period, startOfDay } from '../../system/time.js';
-import type { HistoryTotals } from '../shared/cached-totals.js';
-import { describePeriod, readPeriod } from '../shared/period.js';
-import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../shared/sample.js';
-import { type Cli, type FormatOptions, print, renderJson, screen, tell } from '../shared/terminal.js';
-import { hasCapturePlugin, openTotals, openWorkspace, readFileAge, type Workspace } from '../shared/workspace.js';
+import { describePeriod, readPeriod } from '../../terminal/period.js';
+import { type FormatOptions, print, renderJson, screen, tell } from '../../terminal/terminal.js';
 import { renderSummaryCsv } from './csv-view.js';
 import { emptyDocument, type Grouping, type SummaryView, summaryDocument } from './view.js';
 
@@ -50,10 +51,10 @@ const needsSessions = ({ format, by = 'session', redact = false }: SummaryOption
 const chooseLists = (options: SummaryOptions): SummaryInput['lists'] =>
   options.format === 'json' ? {} : { totals: listsExtensions(options) ? 'all' : 'memory', rows: 'none' };
 
-async function deliver(cli: Cli, text: string, options: SummaryOptions): Promise<void> {
+async function deliver(caller: Caller, text: string, options: SummaryOptions): Promise<void> {
   const out = options.out ?? (options.open ? 'memtoll-report.html' : undefined);
   if (out === undefined) return print(text);
-  const path = resolve(cli.cwd, out);
+  const path = resolve(caller.cwd, out);
   try {
     writeFileSync(path, `${text}\n`);
   } catch (error) {
@@ -69,7 +70,7 @@ async function deliver(cli: Cli, text: string, options: SummaryOptions): Promise
 }
 
 async function render(
-  cli: Cli,
+  caller: Caller,
   history: HistoryTotals,
   period: Period,
   options: SummaryOptions,
@@ -80,17 +81,17 @@ async function render(
     sessions: history.totals,
     sightings: history.sightings,
     until: findEnd(period),
-    hasCapturePlugin: hasCapturePlugin(cli),
+    hasCapturePlugin: hasCapturePlugin(caller),
     lists: chooseLists(options),
     omitsSessions: !needsSessions(options),
   });
-  const workspace = memoize<void, Workspace>(() => openWorkspace(cli, { period, project: options.project }));
+  const workspace = memoize<void, Workspace>(() => openWorkspace(caller, { period, project: options.project }));
   const projects = figures.projects.map(({ project }) => project);
   const showsOrigins = options.by === 'source' || options.format === 'html';
   const summary = {
     ...figures,
     totals: showsOrigins
-      ? (await import('../shared/extension-origins.js')).addOrigins(figures.totals, cli.where, projects)
+      ? (await import('../../project/extension-origins.js')).addOrigins(figures.totals, caller.where, projects)
       : figures.totals,
     warnings: [...notices, ...history.warnings, ...figures.warnings],
     costs: options.costs ? measureFourCosts(workspace().sessions, figures.totals, readFileAge) : undefined,
@@ -100,12 +101,12 @@ async function render(
     period: `${options.demo ? 'SAMPLE · ' : ''}${describePeriod(period)}`,
     isToday,
     coverage: measureCoverage(history.totals),
-    home: cli.where.home,
+    home: caller.where.home,
     by: options.by,
   };
 
   if (options.format === 'html')
-    return (await import('./html-report.js')).buildHtmlReport(cli, workspace(), summary, view, options);
+    return (await import('./html-report.js')).buildHtmlReport(caller, workspace(), summary, view, options);
   const shown = options.redact ? (await import('./redact.js')).createRedactor().summary(summary) : summary;
   if (options.format === 'json') return renderJson(shown);
   if (options.format === 'csv') {
@@ -118,7 +119,7 @@ async function render(
     : renderTerminal(document, options.out ? { ...screen(), hasColor: false } : screen());
 }
 
-export async function run(cli: Cli, options: SummaryOptions): Promise<void> {
+export async function run(caller: Caller, options: SummaryOptions): Promise<void> {
   const period = await readPeriod(options, options.format === 'html' ? HTML_DAYS : 1);
   const query = {
     period,
@@ -126,22 +127,22 @@ export async function run(cli: Cli, options: SummaryOptions): Promise<void> {
     baselineAt: findEnd(period) - WEEK_MS,
     listsExtensions: listsExtensions(options),
   };
-  const history = options.demo ? undefined : openTotals(cli, query);
+  const history = options.demo ? undefined : openTotals(caller, query);
   const noHistory =
     history?.files.size === 0
-      ? [`No Claude Code history in ${transcriptsFolder(cli.where)}. Set CLAUDE_CONFIG_DIR if it is elsewhere.`]
+      ? [`No Claude Code history in ${transcriptsFolder(caller.where)}. Set CLAUDE_CONFIG_DIR if it is elsewhere.`]
       : [];
   // Only a person at a terminal is shown the sample unasked: a script must never take it for real figures.
   if (history && (noHistory.length === 0 || history.warnings.size > 0 || options.format !== 'table'))
-    return deliver(cli, await render(cli, history, period, options, noHistory), options);
+    return deliver(caller, await render(caller, history, period, options, noHistory), options);
 
   if (noHistory[0])
     print(`${renderTerminal([[line(noHistory[0]), line('Here is what a day looks like:')]], screen())}\n`);
-  const text = await withSample(cli, async (sample) =>
+  const text = await withSample(caller, async (sample) =>
     hideScratchFolder(
       await render(sample, openTotals(sample, query), period, { ...options, demo: true }, [SAMPLE_NOTICE]),
       sample,
     ),
   );
-  return deliver(cli, text, options);
+  return deliver(caller, text, options);
 }

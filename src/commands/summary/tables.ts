@@ -1,10 +1,10 @@
 import type { Figures } from '../../figures/figures.js';
 import type { SessionFigures, Summary } from '../../figures/summary.js';
 import { type Table, tabulate } from '../../output/document.js';
+import { FIGURE_COLUMNS, type FigureColumn } from '../../output/figures-view.js';
 import { findShortIdLength, formatClock, formatDate, type Labels } from '../../output/labels.js';
 import { formatCount } from '../../system/format-numbers.js';
 import { formatIsoDay } from '../../system/time.js';
-import { FIGURE_COLUMNS, type FigureColumn } from '../shared/figures-view.js';
 
 const { requests, cache, total, atStart, carried, memory, share, extensions } = FIGURE_COLUMNS;
 

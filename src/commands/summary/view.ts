@@ -1,11 +1,11 @@
 import type { Coverage } from '../../figures/coverage.js';
 import type { NextStep, Summary } from '../../figures/summary.js';
 import { type Document, heading, line, note, warningsPanel } from '../../output/document.js';
+import { describeMemoryCost, describeOtherCosts } from '../../output/figures-view.js';
+import { fourCostsPanel } from '../../output/four-costs-view.js';
 import { createLabels, type Labels } from '../../output/labels.js';
+import { describeCuts, listCostliest, tabulateExtensions, tabulateSources } from '../../output/sources-view.js';
 import { about, formatPercent, plural, UNKNOWN } from '../../system/format-numbers.js';
-import { describeMemoryCost, describeOtherCosts } from '../shared/figures-view.js';
-import { fourCostsPanel } from '../shared/four-costs-view.js';
-import { describeCuts, listCostliest, tabulateExtensions, tabulateSources } from '../shared/sources-view.js';
 import { tabulateDays, tabulateProjects, tabulateSessions } from './tables.js';
 
 export type Grouping = 'session' | 'source' | 'project' | 'day';

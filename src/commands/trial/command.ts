@@ -6,7 +6,7 @@ import {
   formatOption,
   jsonOption,
   yesOption,
-} from '../shared/define-command.js';
+} from '../../terminal/define-command.js';
 
 function parseRunCount(typed: string): number {
   if (!/^[1-9]\d{0,2}$/.test(typed.trim())) throw new InvalidArgumentError('Give a whole number from 1 to 999.');
@@ -30,7 +30,7 @@ function parseSeconds(typed: string): number {
   return seconds;
 }
 
-export const trialCommand: CommandDefinition = (cli) =>
+export const trialCommand: CommandDefinition = (caller) =>
   defineCommand(
     'trial',
     'run one task with and without a cut (spends your quota)',
@@ -50,4 +50,4 @@ export const trialCommand: CommandDefinition = (cli) =>
     .addOption(yesOption())
     .addOption(formatOption(BASIC_FORMATS))
     .addOption(jsonOption())
-    .action(async (options) => (await import('./run.js')).run(cli, options));
+    .action(async (options) => (await import('./run.js')).run(caller, options));

@@ -1,19 +1,18 @@
 import { tmpdir } from 'node:os';
+import { type Checkout, findCheckout } from '../../memory/repository-tree.js';
 import { scanTree } from '../../memory/scan-tree.js';
 import { launchFiles } from '../../memory/tree.js';
 import { line, note, warningsPanel } from '../../output/document.js';
 import { renderTerminal } from '../../output/terminal.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
+import type { Caller } from '../../project/caller.js';
 import { MemtollError } from '../../system/errors.js';
 import { readBytes, resolveLinks } from '../../system/files.js';
 import { formatTokensShort, formatUsd, plural } from '../../system/format-numbers.js';
 import { isInside } from '../../system/paths.js';
+import { createMask, findSecrets, maskStrings } from '../../system/secrets.js';
 import { sum } from '../../system/statistics.js';
-import { tokensIn } from '../../tokens/size.js';
-import { type Checkout, findCheckout } from '../check/repository-tree.js';
-import { createMask, findSecrets, maskStrings } from '../shared/secrets.js';
 import {
-  type Cli,
   confirm,
   EXIT_ERROR,
   type FormatOptions,
@@ -21,14 +20,15 @@ import {
   report,
   screen,
   tell,
-} from '../shared/terminal.js';
-import { type Change, findLastCut, switchOffLayer } from './change.js';
-import type { Original } from './copies.js';
-import { readGitBase } from './git-base.js';
-import { playTrial, type TrialPlan } from './play-trial.js';
-import { summarizeSides } from './results.js';
-import { readTasks, type TaskOptions } from './tasks.js';
-import { judgeTrial } from './verdict.js';
+} from '../../terminal/terminal.js';
+import { tokensIn } from '../../tokens/size.js';
+import { type Change, findLastCut, switchOffLayer } from '../../trial/change.js';
+import type { Original } from '../../trial/copies.js';
+import { readGitBase } from '../../trial/git-base.js';
+import { playTrial, type TrialPlan } from '../../trial/play-trial.js';
+import { summarizeSides } from '../../trial/results.js';
+import { readTasks, type TaskOptions } from '../../trial/tasks.js';
+import { judgeTrial } from '../../trial/verdict.js';
 import { type Trial, trialDocument } from './view.js';
 
 interface TrialOptions extends FormatOptions, TaskOptions {
@@ -47,7 +47,7 @@ const CLIENT_PROMPT_TOKENS = 15_000;
 const REQUESTS_PER_RUN = 5;
 const EXIT_INTERRUPTED = 130;
 
-function chooseChange({ where }: Cli, checkout: Checkout, { base, without }: TrialOptions): Change {
+function chooseChange({ where }: Caller, checkout: Checkout, { base, without }: TrialOptions): Change {
   if (without !== undefined) return switchOffLayer(where, checkout, without);
   const change = base === undefined ? findLastCut(where, checkout) : readGitBase(checkout, base, where.home);
   const differing = [...change.earlierFiles].filter(
@@ -81,10 +81,10 @@ function announce({ tree, change }: Original, { tasks, runs, model, allow, maxUs
   tell(renderTerminal(document, { ...screen(), hasColor: false }));
 }
 
-export async function run(cli: Cli, options: TrialOptions): Promise<void> {
-  const { home } = cli.where;
-  const tasks = readTasks(cli.cwd, options);
-  const checkout = findCheckout(cli.cwd);
+export async function run(caller: Caller, options: TrialOptions): Promise<void> {
+  const { home } = caller.where;
+  const tasks = readTasks(caller.cwd, options);
+  const checkout = findCheckout(caller.cwd);
   const { root, project } = checkout;
   if ([home, tmpdir()].some((folder) => isInside(resolveLinks(folder), root)))
     throw new MemtollError(
@@ -97,15 +97,15 @@ export async function run(cli: Cli, options: TrialOptions): Promise<void> {
     root,
     home,
     needsIgnored,
-    change: chooseChange(cli, checkout, options),
-    tree: scanTree(cli.where, project),
+    change: chooseChange(caller, checkout, options),
+    tree: scanTree(caller.where, project),
   };
-  const plan: TrialPlan = { ...options, tasks, allow, timeoutMs: options.timeout * 1000 };
+  const plan: TrialPlan = { ...options, tasks, allow, timeoutMs: options.timeout * 1000, onRunEnd: tell };
   announce(original, plan);
   if (!(await confirm('Start?', options))) return;
 
   const { change, tree } = original;
-  const { runs, ...played } = await playTrial(cli, original, plan);
+  const { runs, ...played } = await playTrial(caller, original, plan);
   const found: Trial = {
     change: change.description,
     ...summarizeSides(runs, change.movedTo, change.earlierFiles.size > 0),

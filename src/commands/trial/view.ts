@@ -9,9 +9,9 @@ import {
   UNKNOWN,
 } from '../../system/format-numbers.js';
 import { groupBy } from '../../system/statistics.js';
-import type { Played } from './play-trial.js';
-import type { Measure, Problem, Side } from './results.js';
-import type { Verdict } from './verdict.js';
+import type { Played } from '../../trial/play-trial.js';
+import type { Measure, Problem, Side } from '../../trial/results.js';
+import type { Verdict } from '../../trial/verdict.js';
 
 export interface Trial extends Verdict, Omit<Played, 'runs'> {
   change: string;

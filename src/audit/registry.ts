@@ -1,0 +1,59 @@
+import { MemtollError } from '../system/errors.js';
+import type { AuditRule } from './rule.js';
+import { alwaysFetched } from './rules/always-fetched.js';
+import { deadImport } from './rules/dead-import.js';
+import { deadLink } from './rules/dead-link.js';
+import { duplicate } from './rules/duplicate.js';
+import { hardRules } from './rules/hard-rules.js';
+import { hookCut } from './rules/hook-cut.js';
+import { hookRepeated } from './rules/hook-repeated.js';
+import { idleServer } from './rules/idle-server.js';
+import { indexCut } from './rules/index-cut.js';
+import { missingPath } from './rules/missing-path.js';
+import { missingScript } from './rules/missing-script.js';
+import { movable } from './rules/movable.js';
+import { neverLoads } from './rules/never-loads.js';
+import { orphanTopic } from './rules/orphan-topic.js';
+import { secret } from './rules/secret.js';
+import { seldomUsed } from './rules/seldom-used.js';
+import { subjectChanged } from './rules/subject-changed.js';
+import { template } from './rules/template.js';
+import { unscopedRule } from './rules/unscoped-rule.js';
+import { unusedAgent } from './rules/unused-agent.js';
+import { unusedPlugin } from './rules/unused-plugin.js';
+import { unusedSkill } from './rules/unused-skill.js';
+
+/** Items that save nothing are listed in this order, so the most urgent rule comes first. */
+export const RULES: readonly AuditRule[] = [
+  secret,
+  indexCut,
+  neverLoads,
+  deadImport,
+  deadLink,
+  unscopedRule,
+  duplicate,
+  template,
+  orphanTopic,
+  hookCut,
+  hookRepeated,
+  idleServer,
+  unusedSkill,
+  unusedAgent,
+  unusedPlugin,
+  missingPath,
+  missingScript,
+  subjectChanged,
+  seldomUsed,
+  movable,
+  alwaysFetched,
+  hardRules,
+];
+
+/** The rules that `--rule` names, or without it all that run unasked. */
+export function chooseRules(names?: readonly string[]): AuditRule[] {
+  const known = RULES.map(({ name }) => name);
+  const unknown = names?.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new MemtollError(`There is no rule "${unknown}". Choose from: ${known.sort().join(', ')}.`);
+  return RULES.filter(({ name, isOnRequest }) => (names ? names.includes(name) : !isOnRequest));
+}

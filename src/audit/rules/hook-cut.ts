@@ -1,0 +1,20 @@
+import { plural } from '../../system/format-numbers.js';
+import { groupBy } from '../../system/statistics.js';
+import { editHook, listLatestHookLoads } from '../hooks.js';
+import type { AuditRule } from '../rule.js';
+
+export const hookCut: AuditRule = {
+  name: 'hook-cut',
+  group: 'fix',
+  find(context) {
+    const cut = listLatestHookLoads(context.sessions).filter(({ cutLines }) => cutLines !== undefined);
+    return [...groupBy(cut, ({ name }) => name)].map(([name, loads]) => ({
+      path: name,
+      lines: null,
+      title: "This hook's text is cut",
+      evidence: `Output over 10,000 characters is replaced by a short preview: ${plural(loads.length, 'time')} in the latest sessions. Make it print less.`,
+      savedTokens: 0,
+      remedy: editHook(name, context),
+    }));
+  },
+};

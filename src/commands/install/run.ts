@@ -1,0 +1,48 @@
+import { applyInstall } from '../../../install/apply.js';
+import { parseSettings } from '../../../install/entries.js';
+import { listEmbeddingEntries } from '../../../install/find-entries.js';
+import { isKitCurrent, kitFolderPath } from '../../../install/kit-files.js';
+import { type InstallScope, planInstall } from '../../../install/plan.js';
+import { line, note, warningsPanel } from '../../output/document.js';
+import type { Caller } from '../../project/caller.js';
+import { showChange } from '../../terminal/show-settings-change.js';
+import { confirm, show } from '../../terminal/terminal.js';
+
+export interface InstallOptions {
+  scope: InstallScope;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+const SHARED_FILE =
+  'This file is usually committed. For a teammate without memtoll the hooks do nothing, but the status line is blank and hides their own. --scope local keeps it to yourself.';
+
+export async function run(caller: Caller, options: InstallOptions): Promise<void> {
+  const plan = planInstall(caller.where, options.scope, caller.cwd);
+  const isCurrent = isKitCurrent(caller.where, caller.shippedFolder);
+  const changesSettings = plan.after !== plan.before;
+  const theirs = listEmbeddingEntries(parseSettings(plan.after));
+  const kept =
+    theirs.length > 0 && note(`Kept, as commands of your own that run memtoll's scripts: ${theirs.join(', ')}.`);
+  if (!changesSettings && isCurrent)
+    return show([[line(`memtoll is already installed in ${plan.path}. Nothing to change.`), kept]]);
+
+  if (changesSettings) await showChange(plan);
+  show([
+    [line(isCurrent ? 'The scripts are current.' : `The scripts go in ${kitFolderPath(caller.where)}`), kept],
+    warningsPanel(options.scope === 'project' ? [SHARED_FILE] : []),
+  ]);
+  if (options.dryRun) return show([[note('Dry run: nothing was changed.')]]);
+  if (!(await confirm('Install?', options))) return;
+  const backup = applyInstall(caller.where, plan, caller.shippedFolder);
+  show([
+    [
+      backup !== undefined && note(`Backup: ${backup}`),
+      line(
+        changesSettings
+          ? 'Installed. Start Claude Code to see the status line; "memtoll doctor" checks it.'
+          : 'The scripts are in place. The settings needed no change.',
+      ),
+    ],
+  ]);
+}

@@ -1,0 +1,96 @@
+// Judges a file that is imported: reference gets a pointer, and a document for people is never cut up.
+import { basename } from 'node:path';
+import { textIn } from '../../markdown/blocks.js';
+import { findTitleSection } from '../../markdown/sections.js';
+import { isInstructionsFile, isProseFile } from '../../memory/kinds.js';
+import { resolveLinks } from '../../system/files.js';
+import { memoize } from '../../system/memoize.js';
+import { relativeTo } from '../../system/paths.js';
+import { tokensIn } from '../../tokens/size.js';
+import { findMentions } from '../edit/imports.js';
+import { findKeptLines } from '../edit/keep.js';
+import type { OpenFile } from '../edit/source.js';
+import { type Project, spellPath } from '../plan/project.js';
+import type { PlanMove } from '../plan/schema.js';
+import { simplifyTitle } from '../pointer.js';
+import { isOftenUsed } from './choose.js';
+import { SAFE_SCORE, scoreText } from './judge.js';
+import { findLanguage } from './languages.js';
+import { measureShape } from './shape.js';
+import type { Survey } from './survey.js';
+import { findTopic } from './titles.js';
+import type { JudgedFile } from './usage.js';
+import { wordImportPointer } from './wording.js';
+
+/** Nothing of an imported file stays behind, so it may hold next to no orders. */
+const MAX_ORDER_SHARE = 0.03;
+const MIN_IMPORT_TOKENS = 150;
+const STAND_IN_LINES = 5;
+const FOR_AGENTS = /(?:^|[/._-])(?:claude|agents?|ai|rules?|instructions?|memory|prompts?|cursor)(?:[/._-]|$)/i;
+
+export const isWrittenForAgents = ({ root }: Project, path: string): boolean =>
+  isInstructionsFile(path) || (path.endsWith('.md') && FOR_AGENTS.test(relativeTo(path, root)));
+
+function nameImport({ file }: JudgedFile): string {
+  const title = isProseFile(file.source.path) ? findTitleSection(file.outline.sections)?.title : undefined;
+  return title && !/^readme/i.test(basename(file.source.path)) ? simplifyTitle(title) : basename(file.source.path);
+}
+
+/** How safe it is to load the file only on demand. `hasCommands` says whether everyday commands load without it. */
+function scoreImport(judged: JudgedFile, hasCommands: boolean): number {
+  const { source, outline, text } = judged.file;
+  const never = Number.NEGATIVE_INFINITY;
+  if (!isProseFile(source.path)) return basename(source.path) === 'package.json' && !hasCommands ? never : SAFE_SCORE;
+  const locks = judged.sections.map(({ lock }) => lock);
+  const topic = findTopic(`${basename(source.path).replace(/[-_.]/g, ' ')} ${nameImport(judged)}`);
+  if (isInstructionsFile(source.path) || topic === 'conduct' || locks.includes('rules') || locks.includes('import'))
+    return never;
+  if (!hasCommands && judged.sections.some(({ commands, lock }) => lock && commands.length > 0)) return never;
+  const whole = { start: 0, end: outline.lines.length };
+  const orders = findKeptLines(outline, whole, 'orders').lines.map((start) =>
+    textIn(outline.lines, { start, end: start + 1 }),
+  );
+  if (orders.join('').length > text.length * MAX_ORDER_SHARE) return never;
+  const isNamedAsReference =
+    /^(?:readme|changelog)/i.test(basename(source.path)) ||
+    (topic !== undefined && topic !== 'routine' && topic !== 'identity');
+  return scoreText(measureShape(outline, whole)) + (isNamedAsReference ? 0.75 : 0);
+}
+
+export function proposeImportPointers(
+  survey: Survey,
+  boldness: number,
+): Map<JudgedFile, { move: PlanMove; score: number }> {
+  const { project, files, uses } = survey;
+  const byPath = new Map(files.map((each) => [each.file.source.path, each]));
+  const hasCommands = files.some(
+    ({ file, sections }) =>
+      !project.files.get(file.source.path)?.importedBy && sections.some(({ lock }) => lock === 'commands'),
+  );
+  const listMentions = memoize((file: OpenFile) => findMentions(file, project.where.home));
+  const findImportersLanguage = memoize((file: OpenFile) => findLanguage(file.text));
+  const pointers = new Map<JudgedFile, { move: PlanMove; score: number }>();
+  for (const judged of files) {
+    const { path } = judged.file.source;
+    const { importedBy, size = [0, 0] as const } = project.files.get(path) ?? {};
+    const importer = byPath.get(importedBy?.path ?? '')?.file;
+    if (!importer || !importedBy || tokensIn(size, project.model) < MIN_IMPORT_TOKENS) continue;
+    const mentions = listMentions(importer).get(resolveLinks(path)) ?? [];
+    const isManaged = mentions.some(({ at }) => importer.managed.some(({ start, end }) => start <= at && at < end));
+    // A file that is little more than its import is a stand-in for the imported one.
+    const isStandIn = importer.outline.lines.length <= STAND_IN_LINES && listMentions(importer).size === 1;
+    const score = scoreImport(judged, hasCommands);
+    if (mentions.length === 0 || isManaged || isStandIn || score < boldness || isOftenUsed(uses, judged.sections))
+      continue;
+    const pointer = wordImportPointer(nameImport(judged), findImportersLanguage(importer));
+    const move: PlanMove = {
+      to: 'pointer',
+      file: spellPath(project, importedBy.path),
+      import: spellPath(project, path),
+      pointer,
+      why: 'an import of reference',
+    };
+    pointers.set(judged, { move, score });
+  }
+  return pointers;
+}

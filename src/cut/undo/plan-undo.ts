@@ -1,0 +1,48 @@
+// Works out what taking back a split or trim would do, also one that was interrupted or edited since.
+import { applyPatch, structuredPatch } from 'diff';
+import { computeDigest } from '../../system/digest.js';
+import { MemtollError } from '../../system/errors.js';
+import { readBytes } from '../../system/files.js';
+import type { Locations } from '../../system/locations.js';
+import type { FileChange } from '../edit/edit.js';
+import { decodeReversibly, encodeText } from '../edit/round-trip.js';
+import { type JournalEntry, originalPath, resultPath } from '../journal.js';
+
+export interface Undo {
+  changes: FileChange[];
+  /** Sources that were edited later. Their edits are carried into the restored text, unless they clash with it. */
+  edited: { path: string; isMerged: boolean }[];
+  /** New files that were edited later. They are left in place. */
+  left: string[];
+}
+
+/** Puts the moved text back into a file that was edited elsewhere. `undefined` when the edits are too close to it. */
+function mergeEdits(original: Buffer, result: Buffer, current: Buffer): Buffer | undefined {
+  const { text, encoding } = decodeReversibly(current);
+  const [from, to] = [decodeReversibly(result).text, decodeReversibly(original).text];
+  const merged = applyPatch(text, structuredPatch('', '', from, to, '', '', { context: 1 }));
+  return merged === false ? undefined : encodeText(merged, encoding);
+}
+
+export function planUndo(where: Locations, entry: JournalEntry): Undo {
+  const undo: Undo = { changes: [], edited: [], left: [] };
+  for (const [source, { path, beforeDigest, afterDigest }] of entry.sources.entries()) {
+    const [current, original] = [readBytes(path), readBytes(originalPath(where, entry, source))];
+    if (current && computeDigest(current) === beforeDigest) continue;
+    if (!original || computeDigest(original) !== beforeDigest)
+      throw new MemtollError(
+        `${originalPath(where, entry, source)} is missing or damaged, so nothing was changed. Move the text back by hand from ${entry.created.map((file) => file.path).join(', ')}, then run "memtoll undo --forget".`,
+      );
+    const isEdited = current !== undefined && computeDigest(current) !== afterDigest;
+    const result = readBytes(resultPath(where, entry, source));
+    const merged = isEdited && result ? mergeEdits(original, result, current) : undefined;
+    if (isEdited) undo.edited.push({ path, isMerged: merged !== undefined });
+    undo.changes.push({ path, before: current, after: merged ?? original });
+  }
+  for (const { path, digest } of entry.created) {
+    const current = readBytes(path);
+    if (current && computeDigest(current) === digest) undo.changes.push({ path, before: current, after: undefined });
+    else if (current) undo.left.push(path);
+  }
+  return undo;
+}

@@ -1,0 +1,109 @@
+// What a repository alone would load: no user-level, parent or git-ignored file.
+import { join } from 'node:path';
+import { warnOfBadSettings } from '../claude/settings-warnings.js';
+import { MemtollError } from '../system/errors.js';
+import { resolveLinks } from '../system/files.js';
+import { git, gitList, ignoredAmong, workTreeFiles } from '../system/git.js';
+import { asFields, parseJson } from '../system/json.js';
+import { isInside, relativeTo } from '../system/paths.js';
+import { findRepository, listAncestors } from '../system/repository.js';
+import { listNestedFolders, loadInstructions } from './instructions.js';
+import { warnOfUnlistedFolder } from './obstacles.js';
+import { createRepositoryDisk, type Listing, listCommit, listWorkTree } from './repository-disk.js';
+import { findFiles, requireFolder } from './scan-tree.js';
+import type { DeadImport, MemoryTree } from './tree.js';
+
+export interface Checkout {
+  root: string;
+  project: string;
+}
+
+export function findCheckout(folder: string): Checkout {
+  requireFolder(folder);
+  const project = resolveLinks(folder);
+  return { project, root: findRepository(project)?.root ?? project };
+}
+
+/** No home folder is part of a repository. */
+const NO_HOME = '/\0';
+
+function loadListing({ root, project }: Checkout, listing: Listing): MemoryTree {
+  const disk = createRepositoryDisk(root, listing);
+  const settingsPath = join(project, '.claude', 'settings.json');
+  const settingsText = disk.inspect(settingsPath)?.type === 'file' ? disk.read(settingsPath) : '';
+  const memoryFiles = listing.paths.filter((path) =>
+    /(?:^|\/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md$|\.claude\/rules\/)/.test(path),
+  );
+  const tree = loadInstructions({
+    disk,
+    project,
+    home: NO_HOME,
+    settings: { managed: {}, local: {}, user: {}, project: asFields(parseJson(settingsText ?? '')) },
+    allowsExternalImports: false,
+    launchFolders: listAncestors(project)
+      .filter((folder) => isInside(folder, root))
+      .reverse(),
+    nestedFolders: listNestedFolders(
+      memoryFiles.map((path) => join(root, path)),
+      project,
+    ),
+  });
+  return { ...tree, warnings: [...warnOfBadSettings(relativeTo(settingsPath, root), settingsText), ...tree.warnings] };
+}
+
+/** An import of a personal file, or into a submodule, is there for some people and not for others. */
+function keepDeadForEveryone(root: string, imports: readonly DeadImport[]): DeadImport[] {
+  if (imports.length === 0) return [];
+  const staged = gitList(root, ['ls-files', '-z', '--stage']) ?? [];
+  const linked = staged
+    .filter((entry) => /^1[26]0000 /.test(entry))
+    .map((entry) => join(root, entry.slice(entry.indexOf('\t') + 1)));
+  const inside = imports.filter(
+    ({ target }) => isInside(target, root) && !linked.some((path) => target !== path && isInside(target, path)),
+  );
+  const ignored = ignoredAmong(
+    root,
+    inside.map(({ target }) => relativeTo(target, root)),
+  );
+  return inside.filter(({ target }) => !ignored.has(relativeTo(target, root)));
+}
+
+export function loadWorkTree(checkout: Checkout): MemoryTree {
+  const { root } = checkout;
+  const unlisted: string[] = [];
+  const paths = findRepository(root)
+    ? workTreeFiles(root)
+    : findFiles(['**'], root, (folder) => unlisted.push(folder)).map((path) => relativeTo(path, root));
+  if (!paths)
+    throw new MemtollError(
+      `git cannot list the files in ${root}. Check that git is installed and that "git status" works there.`,
+    );
+  const tree = loadListing(checkout, listWorkTree(root, paths));
+  return {
+    ...tree,
+    deadImports: keepDeadForEveryone(root, tree.deadImports),
+    warnings: [...tree.warnings, ...unlisted.map(warnOfUnlistedFolder)],
+  };
+}
+
+function adviseFetch(root: string, ref: string): string {
+  const isShallow = git(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
+  const branch = ref.replace(/^origin\//, '');
+  const isRelative = /[~^]/.test(ref) || /^[\da-f]{7,39}$/.test(ref);
+  const refspec = /^[\da-f]{40}$/.test(ref) ? ref : `${branch}:${ref === branch ? branch : `refs/remotes/${ref}`}`;
+  const fetch = isRelative
+    ? `git fetch${isShallow ? ' --unshallow' : ''}`
+    : `git fetch${isShallow ? ' --depth=1' : ''} origin ${refspec}`;
+  return isShallow
+    ? `This clone is shallow: run "${fetch}", or set "fetch-depth: 0" on actions/checkout.`
+    : `Check the name, or run "${fetch}".`;
+}
+
+export function loadCommit(checkout: Checkout, ref: string): MemoryTree {
+  const { root } = checkout;
+  if (!findRepository(root))
+    throw new MemtollError(`--base needs a git repository, and ${root} is not in one. Use --budget instead.`);
+  const commit = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`])?.trim();
+  if (!commit) throw new MemtollError(`git does not know "${ref}" here. ${adviseFetch(root, ref)}`);
+  return loadListing(checkout, listCommit(root, commit));
+}

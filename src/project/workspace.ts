@@ -1,0 +1,119 @@
+// How commands get at the user's sessions.
+
+import { join, resolve } from 'node:path';
+import { readClientSettings, SETTINGS_SCOPES } from '../claude/settings.js';
+import type { Config } from '../config/config.js';
+import { readConfig } from '../config/read-config.js';
+import { type Session, selectSessions } from '../figures/selection.js';
+import { type History, type HistoryQuery, loadHistory } from '../history/history.js';
+import { isTrial } from '../history/trials.js';
+import { createPriceList, type PriceList, parseTariffModel } from '../pricing/look-up.js';
+import { DEFAULT_MODEL } from '../pricing/model-id.js';
+import { MemtollError } from '../system/errors.js';
+import { tryStat } from '../system/files.js';
+import { asFields } from '../system/json.js';
+import { ALL_TIME, DAY_MS, type Period } from '../system/time.js';
+import type { HistoryTotals } from './cached-totals.js';
+import { loadTotals } from './cached-totals.js';
+import type { Caller } from './caller.js';
+import { chooseProject } from './choose-project.js';
+import { requireDeferred } from './deferred.js';
+
+export const RECENT_DAYS = 30;
+
+export interface Workspace extends History {
+  config: Config;
+  prices: PriceList;
+  sessions: Session[];
+}
+
+export interface WorkspaceQuery extends Pick<HistoryQuery, 'baselineAt' | 'wants'> {
+  period?: Period;
+  /** A folder, or a project's name. */
+  project?: string;
+}
+
+function runQuery<Result>(
+  caller: Caller,
+  { period = ALL_TIME, baselineAt, wants }: WorkspaceQuery,
+  read: (query: HistoryQuery) => Result,
+): Result {
+  const launchOnDisk: HistoryQuery['launchOnDisk'] = (account, project) =>
+    tryStat(project) && requireDeferred(caller).launchOnDisk(account, project);
+  const workerScript = join(caller.shippedFolder, '..', 'worker.js');
+  return read({ since: period.since, baselineAt, wants, launchOnDisk, workerScript, onProgress: caller.onProgress });
+}
+
+/** For the summary, which needs no single request. */
+export function openTotals(caller: Caller, query: WorkspaceQuery & { listsExtensions?: boolean }): HistoryTotals {
+  const { period = ALL_TIME, listsExtensions = true } = query;
+  const config = readConfig(caller.where);
+  const history = runQuery(caller, query, (each) =>
+    loadTotals(caller.where, each, { period, listsExtensions }, config),
+  );
+  if (query.project === undefined) return history;
+  return { ...history, totals: history.totals.filter(chooseProject(caller, query.project).includes) };
+}
+
+/** Trial sessions are left out, unless sessions are asked for by id. */
+export function openHistory(caller: Caller, query: WorkspaceQuery): History {
+  const history = runQuery(caller, query, (each) => loadHistory(caller.where, each));
+  return query.wants ? history : { ...history, records: history.records.filter((record) => !isTrial(record)) };
+}
+
+/** The config is the user's alone: each session has been read with its own project's. */
+export function openWorkspace(caller: Caller, query: WorkspaceQuery = {}): Workspace {
+  const config = readConfig(caller.where);
+  const history = openHistory(caller, query);
+  const wants = query.project === undefined ? undefined : chooseProject(caller, query.project).includes;
+  const sessions = selectSessions(history.records, { period: query.period, wants });
+  return { ...history, config, prices: createPriceList(config), sessions };
+}
+
+export const recentPeriod = (): Period => ({
+  since: Date.now() - RECENT_DAYS * DAY_MS,
+  until: Number.POSITIVE_INFINITY,
+});
+
+/** For commands that compare sessions with the files in `folder`. It has that folder's config, and its paths if it is a worktree. */
+export function recentWorkspace(caller: Caller, folder: string): Workspace {
+  const [path, period] = [resolve(caller.cwd, folder), recentPeriod()];
+  const config = readConfig(caller.where, path);
+  const { includes, localize } = chooseProject(caller, path);
+  const history = openHistory(caller, { period });
+  const records = history.records.map(localize);
+  const sessions = selectSessions(records, { period, wants: includes });
+  return { ...history, records, config, prices: createPriceList(config), sessions };
+}
+
+export const latestModel = (sessions: readonly Session[]): string =>
+  parseTariffModel(sessions.at(-1)?.main.requests.at(-1)?.tariff ?? DEFAULT_MODEL);
+
+export function findSession(sessions: readonly Session[], prefix: string): Session {
+  const exact = sessions.filter(({ record }) => record.id === prefix);
+  const matches =
+    exact.length > 0
+      ? exact.slice(0, 1)
+      : sessions.filter(({ record }) => record.id.toLowerCase().startsWith(prefix.toLowerCase()));
+  if (matches.length === 1) return matches[0] as Session;
+  if (matches.length === 0)
+    throw new MemtollError(
+      `No session with requests starts with "${prefix}". "memtoll summary --all --by session" lists them.`,
+    );
+  const examples = matches
+    .slice(0, 5)
+    .map(({ record }) => record.id)
+    .join(', ');
+  throw new MemtollError(`"${prefix}" starts ${matches.length} sessions (${examples}). Type more of the id.`);
+}
+
+export function hasCapturePlugin(caller: Caller): boolean {
+  const settings = readClientSettings(caller.where, caller.cwd);
+  const plugins = SETTINGS_SCOPES.flatMap((scope) => Object.entries(asFields(settings[scope].enabledPlugins)));
+  return plugins.find(([name]) => name.startsWith('claude-mem@'))?.[1] === true;
+}
+
+export function readFileAge(path: string): number | undefined {
+  const stats = tryStat(path);
+  return stats?.isFile() ? Date.now() - stats.mtimeMs : undefined;
+}
