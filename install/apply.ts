@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { SETTINGS_SCOPES, settingsPath } from '../src/claude/settings.js';
+import { isLocalSettings, SETTINGS_SCOPES, settingsPath } from '../src/claude/settings.js';
 import { computeDigest } from '../src/system/digest.js';
 import { MemtollError } from '../src/system/errors.js';
 import { readFields, readText } from '../src/system/files.js';
+import { excludeFromGit, forgetExcluded } from '../src/system/git-exclude.js';
 import type { Locations } from '../src/system/locations.js';
 import { removeIfEmpty, removeQuietly } from '../src/system/private-files.js';
 import { replaceFile } from '../src/system/user-files.js';
@@ -13,7 +14,6 @@ import { updateKit } from './kit-files.js';
 import type { MatcherChoice } from './matcher.js';
 import { type Plan, restoreText } from './plan.js';
 import { backUp, listReceipts, readReceipt, receiptPath, writeReceipt } from './receipts.js';
-import { removeReleasedCache } from './remove-files.js';
 
 /** Returns where the backup is. */
 function changeSettings(
@@ -43,7 +43,7 @@ export function applyInstall(where: Locations, plan: Plan & MatcherChoice, shipp
       memoryServers,
     });
   updateKit(where, shippedFolder);
-  removeReleasedCache(where);
+  if (isLocalSettings(path)) excludeFromGit(path, where);
   // Synced or committed settings can be right already. The receipt then says that they use these scripts.
   if (before === after && !readReceipt(where, path)) record();
   return changeSettings(where, plan, record);
@@ -62,6 +62,7 @@ export function listOtherInstalls(where: Locations, path: string, project: strin
 /** The receipt stays while a command of the user's in this file runs the scripts. */
 export function applyUninstall(where: Locations, plan: Plan): void {
   changeSettings(where, plan);
+  if (isLocalSettings(plan.path)) forgetExcluded(plan.path, where);
   if (runsOurScripts(parseSettings(plan.after))) return;
   removeQuietly(receiptPath(where, plan.path));
   removeIfEmpty(dirname(receiptPath(where, plan.path)));

@@ -16,7 +16,7 @@ export interface Runtime {
 export type PreviousLine =
   /** `isInherited`: it belongs to a settings file of a wider scope, so uninstalling does not put it back here. */
   | { command: string; isInherited: boolean }
-  /** Whichever line the user's own settings hold when it runs. For a file that a team shares. */
+  /** Whichever line the user's own settings hold when it runs. Their command may hold a token, so it is not copied. */
   | 'user';
 
 export const USER_LINE_FLAG = '--below-user-line';

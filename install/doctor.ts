@@ -1,4 +1,6 @@
 // Finds whatever would leave the status line blank or the hook log empty.
+
+import { isTrusted } from '../src/claude/client-state.js';
 import {
   type ClientSettings,
   readClientSettings,
@@ -31,6 +33,8 @@ export interface Checkup {
 
 const REINSTALL = 'Run "memtoll install".';
 const NOT_TRIED = 'runs inside your own command, which was not tried';
+const NOT_TRUSTED =
+  'not tried, since you have not trusted this folder. Run "claude" here once, and accept the question';
 
 export const verdict = (subject: string, problem: string | undefined, fine: string): Checkup => ({
   subject,
@@ -77,20 +81,30 @@ async function examineCommands(
   where: Locations,
   project: string,
   hooks: readonly ScopedHook[],
-  line: string | undefined,
+  line: { command: string; scope: SettingsScope } | undefined,
 ): Promise<Checkup[]> {
-  const probe = async (subject: string, command: string, isOurs: boolean, fine: string): Promise<Checkup> => {
-    const cause = isOurs ? await probeCommand(where, project, command) : undefined;
-    return verdict(subject, cause && `${cause}. ${REINSTALL}`, isOurs ? fine : NOT_TRIED);
+  const probe = async (
+    subject: string,
+    { command, scope, isOurs }: Pick<ScopedHook, 'command' | 'scope' | 'isOurs'>,
+    fine: string,
+  ): Promise<Checkup> => {
+    const isFromProject =
+      scope !== 'managed' &&
+      scope !== 'user' &&
+      settingsPath(scope, where, project) !== settingsPath('user', where, project);
+    if (!isOurs) return verdict(subject, undefined, NOT_TRIED);
+    if (isFromProject && !isTrusted(where, project)) return verdict(subject, undefined, NOT_TRUSTED);
+    const cause = await probeCommand(where, project, command);
+    return verdict(subject, cause && `${cause}. ${REINSTALL}`, fine);
   };
   const checkups = HOOKED_EVENTS.map(async (event) => {
     const hook = hooks.find((each) => each.event === event);
     return hook
-      ? probe(`${event} hook`, hook.command, hook.isOurs, 'runs and logs')
+      ? probe(`${event} hook`, hook, 'runs and logs')
       : verdict(`${event} hook`, `not in the settings. ${REINSTALL}`, '');
   });
-  if (line && showsOurLine(line))
-    checkups.push(probe('Status line command', line, isOurStatusLine(line), 'runs and prints'));
+  if (line && showsOurLine(line.command))
+    checkups.push(probe('Status line command', { ...line, isOurs: isOurStatusLine(line.command) }, 'runs and prints'));
   return Promise.all(checkups);
 }
 
@@ -139,6 +153,6 @@ export async function examineInstall(where: Locations, project: string, shippedF
       'current',
     ),
     ...(toolHook ? [examineMatcher(where, project, toolHook)] : []),
-    ...(await examineCommands(where, project, hooks, line)),
+    ...(await examineCommands(where, project, hooks, winner && line ? { command: line, scope: winner } : undefined)),
   ];
 }

@@ -1,9 +1,9 @@
 // Adds memtoll's entries to the text of a settings file, or takes them out.
 import { asFields, type Fields, parseJson } from '../src/system/json.js';
+import { removeValue, setValue } from '../src/system/json-edit.js';
 import { HOOK_BUNDLES, HOOKED_EVENTS, type HookedEvent, STATUS_LINE_BUNDLE } from './bundles.js';
 import { buildCommand, type PreviousLine, type Runtime } from './commands.js';
 import { findStatusLine, type InstalledHook, listGroups, listInstalledHooks, showsOurLine } from './find-entries.js';
-import { removeValue, setValue } from './json-edit.js';
 import { parseOwnCommand } from './own-command.js';
 
 const TIMEOUT_SECONDS = 5;
@@ -15,6 +15,8 @@ export interface Entries {
   earlierMatchers: readonly (string | undefined)[];
   /** The status line of a wider scope, which one set in this file would hide. */
   widerLine?: PreviousLine;
+  /** A status line in a file that a team shares would hide each teammate's own. */
+  isShared: boolean;
 }
 
 export const parseSettings = (text: string | undefined): Fields => asFields(parseJson(text ?? ''));
@@ -63,7 +65,8 @@ function findReplacedLine(current: string | undefined): string | undefined {
   return typeof own.previous === 'object' && !own.previous.isInherited ? own.previous.command : undefined;
 }
 
-function setStatusLine(text: string, { runtime, widerLine }: Entries): string {
+function setStatusLine(text: string, { runtime, widerLine, isShared }: Entries): string {
+  if (isShared) return removeStatusLine(text);
   const current = findStatusLine(parseSettings(text));
   const replaced = findReplacedLine(current);
   const previous = replaced ? { command: replaced, isInherited: false } : widerLine;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { MemtollError } from '../src/system/errors.js';
 import { readText, tryStat } from '../src/system/files.js';
 import type { Locations } from '../src/system/locations.js';
-import { removeQuietly, writePrivate } from '../src/system/private-files.js';
+import { writePrivate } from '../src/system/private-files.js';
 import {
   ARCHIVER_BUNDLE,
   DEFERRED_BUNDLE,
@@ -24,9 +24,7 @@ const BUNDLES = [
   STATUS_LINE_BUNDLE,
   ...Object.values(HOOK_BUNDLES),
 ];
-/** Earlier versions copied these. */
-const RETIRED_BUNDLES = ['statusline-code.cjs'];
-export const KIT_FILES: readonly string[] = [...BUNDLES, ...RETIRED_BUNDLES, NODE_FOLDER_FILE];
+export const KIT_FILES: readonly string[] = [...BUNDLES, NODE_FOLDER_FILE];
 
 const NODE_FOLDER_LINE = `${dirname(process.execPath)}\n`;
 
@@ -48,7 +46,6 @@ const listOutdatedBundles = (where: Locations, shippedFolder: string): string[] 
 /** The files that are missing, or come from another version. */
 export const listOutdatedFiles = (where: Locations, shippedFolder: string): string[] => [
   ...listOutdatedBundles(where, shippedFolder),
-  ...RETIRED_BUNDLES.filter((name) => tryStat(kitPath(where, name))),
   ...(tryStat(kitPath(where, NODE_FOLDER_FILE)) ? [] : [NODE_FOLDER_FILE]),
 ];
 
@@ -60,5 +57,4 @@ export function updateKit(where: Locations, shippedFolder: string): void {
   for (const name of listOutdatedBundles(where, shippedFolder))
     writePrivate(kitPath(where, name), readShippedBundle(shippedFolder, name));
   writePrivate(kitPath(where, NODE_FOLDER_FILE), NODE_FOLDER_LINE);
-  for (const name of RETIRED_BUNDLES) removeQuietly(kitPath(where, name));
 }

@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import * as z from 'zod/mini';
-import { readClientSettings, SETTINGS_SCOPES, type SettingsScope, settingsPath } from '../src/claude/settings.js';
+import { readClientSettings, type SettingsScope, settingsPath } from '../src/claude/settings.js';
 import { computeDigest } from '../src/system/digest.js';
 import { MemtollError } from '../src/system/errors.js';
+import { requireUntracked } from '../src/system/git-exclude.js';
 import { type JsonFile, readJsonFile } from '../src/system/json-file.js';
 import type { Locations } from '../src/system/locations.js';
 import { HOOKED_EVENTS } from './bundles.js';
@@ -48,17 +49,16 @@ function describeRuntime({ env, home, state }: Locations): Runtime {
   return { platform: process.platform, home, stateFolder: isDefault ? undefined : state };
 }
 
+/** In the home folder, the project's file is the user's own. */
+const isSharedFile = (where: Locations, scope: InstallScope, project: string): boolean =>
+  scope === 'project' && settingsPath(scope, where, project) !== settingsPath('user', where, project);
+
 function findWiderLine(where: Locations, scope: InstallScope, project: string): PreviousLine | undefined {
-  const isOtherFile = (other: SettingsScope): boolean =>
-    settingsPath(other, where, project) !== settingsPath(scope, where, project);
-  // The project's file is committed, so it must not hold one person's command.
-  if (scope === 'project') return isOtherFile('user') ? 'user' : undefined;
+  if (scope !== 'local') return undefined;
   const settings = readClientSettings(where, project);
-  const command = SETTINGS_SCOPES.slice(SETTINGS_SCOPES.indexOf(scope) + 1)
-    .filter(isOtherFile)
-    .map((other) => findTheirLine(findStatusLine(settings[other])))
-    .find(Boolean);
-  return command ? { command, isInherited: true } : undefined;
+  const command = findTheirLine(findStatusLine(settings.project));
+  if (command) return { command, isInherited: true };
+  return findTheirLine(findStatusLine(settings.user)) ? 'user' : undefined;
 }
 
 export function planInstall(where: Locations, scope: InstallScope, project: string): Plan & MatcherChoice {
@@ -69,7 +69,13 @@ export function planInstall(where: Locations, scope: InstallScope, project: stri
   const path = settingsPath(scope, where, project);
   const { text } = readSettings(path);
   const choice = chooseMatcher(where, path, project);
-  const entries = { ...choice, runtime: describeRuntime(where), widerLine: findWiderLine(where, scope, project) };
+  if (scope === 'local') requireUntracked(path);
+  const entries = {
+    ...choice,
+    isShared: isSharedFile(where, scope, project),
+    runtime: describeRuntime(where),
+    widerLine: findWiderLine(where, scope, project),
+  };
   return { ...choice, path, before: text, after: addEntries(text ?? '', entries) };
 }
 

@@ -30,7 +30,8 @@ export async function probeCommand(where: Locations, project: string, command: s
     const shell = process.platform === 'win32' ? 'powershell' : '/bin/sh';
     const { stdout, stderr } = await execa(shell, ['-c', toProbeCommand(command)], {
       input: JSON.stringify(input),
-      cwd: project,
+      // The user's earlier status line runs too, and should not meet a project that they may not trust.
+      cwd: folder,
       env: scratch.env,
       reject: false,
       timeout: RUN_LIMIT_MS,

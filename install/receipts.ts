@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { listFolder, readFields } from '../src/system/files.js';
 import { hashText } from '../src/system/hash.js';
 import type { Locations } from '../src/system/locations.js';
-import { writePrivate } from '../src/system/private-files.js';
+import { hideFromGit, writePrivate } from '../src/system/private-files.js';
 
 const receiptSchema = z.object({
   format: z.literal(1),
@@ -35,6 +35,7 @@ export const listReceipts = (where: Locations): Receipt[] =>
   listReceiptFiles(where).flatMap((path) => parseReceipt(path) ?? []);
 
 export function writeReceipt(where: Locations, receipt: Omit<Receipt, 'format'>): void {
+  hideFromGit(receiptsFolder(where));
   writePrivate(receiptPath(where, receipt.settingsPath), JSON.stringify({ format: 1, ...receipt }));
 }
 
@@ -44,6 +45,7 @@ const BACKUP_NAME = /^\d{4}-\d\d-\d\dT\d{6}\.\d{3}Z-settings(?:\.local)?\.json$/
 /** A plain copy, for a person to restore by hand. */
 export function backUp(where: Locations, settingsPath: string, text: string): string {
   const path = join(backupsFolder(where), `${new Date().toISOString().replaceAll(':', '')}-${basename(settingsPath)}`);
+  hideFromGit(backupsFolder(where));
   writePrivate(path, text);
   return path;
 }

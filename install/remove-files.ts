@@ -5,22 +5,11 @@ import { USER_CONFIG_FILE } from '../src/config/config.js';
 import { configSchema } from '../src/config/schema.js';
 import { listCacheFiles } from '../src/system/cache.js';
 import { listFolder, readFields, readText, tryStat } from '../src/system/files.js';
-import { cacheFolder, type Locations } from '../src/system/locations.js';
+import type { Locations } from '../src/system/locations.js';
 import { removeIfEmpty } from '../src/system/private-files.js';
 import { exactCountsPath } from '../src/tokens/exact-counts.js';
 import { KIT_FILES, kitFolderPath } from './kit-files.js';
 import { listBackups, listReceiptFiles } from './receipts.js';
-
-/** What release 0.1.0 kept in cache/: each name, and how such a file opens. */
-const RELEASED_CACHE_FILES: readonly [name: RegExp, opening: RegExp][] = [
-  [
-    /^(?:file|config|session|quota|preview|audit)-[0-9a-z]{8,12}\.json$/,
-    /^\{"(?:format":1,|stamp":"1,|fiveHourPercent|sevenDayPercent)/,
-  ],
-  [/^spans\.json$/, /^\{"format":1,"spans":/],
-  [/^totals\.txt$/, /^[0-9a-z]{8,12} \d+\n/],
-  [/^code-[0-9a-f]{16}-v\d+\.\d+\.\d+-\w+$/, /^/],
-];
 
 const listFiles = (folder: string): string[] =>
   listFolder(folder).flatMap((entry) => (entry.isFile() ? [join(folder, entry.name)] : []));
@@ -31,16 +20,8 @@ function removeFiles(paths: readonly string[]): void {
   for (const folder of new Set(paths.map(dirname))) removeIfEmpty(folder);
 }
 
-const isReleasedCacheFile = (path: string): boolean =>
-  RELEASED_CACHE_FILES.some(([name, opening]) => name.test(basename(path)) && opening.test(readText(path) ?? ''));
-
-export function removeReleasedCache(where: Locations): void {
-  removeFiles(listFiles(cacheFolder(where)).filter(isReleasedCacheFile));
-}
-
 export function removeCache(where: Locations): void {
   removeFiles(listCacheFiles(where));
-  removeReleasedCache(where);
 }
 
 export function removeKit(where: Locations): void {

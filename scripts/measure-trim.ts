@@ -13,17 +13,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { findKeptLines } from '../src/cut/edit/keep.js';
-import { draftPlan } from '../src/cut/judge/draft.js';
-import { surveyProject } from '../src/cut/judge/survey.js';
-import type { PlanCut } from '../src/cut/plan/build-cut.js';
-import { openProject, type Project } from '../src/cut/plan/project.js';
+import { prepareTrim } from '../src/cut/prepare-trim.js';
 import { lineNumbersIn, parseOutline } from '../src/markdown/outline.js';
-import { scanTree } from '../src/memory/scan-tree.js';
 import { launchFiles } from '../src/memory/tree.js';
 import { DEFAULT_MODEL } from '../src/pricing/model-id.js';
+import type { Project } from '../src/project/project.js';
 import { formatPercent } from '../src/system/format-numbers.js';
 import { locate } from '../src/system/locations.js';
 import { isInside } from '../src/system/paths.js';
@@ -50,13 +47,13 @@ function unpack(from: string, to: string): void {
 /** The tokens that leave each labelled span. Lines that also stay as a copy do not leave. */
 function measureSpans(
   project: Project,
-  cut: PlanCut,
+  cut: Cut,
   { file, spans }: Labels,
 ): { title: string; label: string; tokens: number }[] {
   const path = realpathSync(join(project.tree.project, file));
   const outline = parseOutline(readFileSync(path, 'utf8'));
   const leaving = new Set(
-    cut.moves.flatMap(({ move, parts, ...built }) => {
+    cut.moves.flatMap(({ planned: move, parts, ...built }) => {
       if (move.to === 'pointer')
         return join(project.tree.project, move.import) === path ? [...outline.lines.keys()] : [];
       if (move.to === 'exclude' || realpathSync(built.path) !== path) return [];
@@ -88,8 +85,8 @@ const where = locate({
 
 const results = names.map((name) => {
   unpack(join(folder, name), join(root, name));
-  const project = openProject(where, scanTree(where, join(root, name)), DEFAULT_MODEL);
-  const { cut } = draftPlan(surveyProject(project));
+  const { survey, cut } = prepareTrim({ where, cwd: root, shippedFolder: resolve('dist/kit') }, name, {});
+  const { project } = survey;
   const before = sum(launchFiles(project.tree).map(({ size }) => tokensIn(size, DEFAULT_MODEL)));
   const own = labels.find(({ repo }) => repo.replace('/', '+') === name);
   const spans = own ? measureSpans(project, cut, own) : [];

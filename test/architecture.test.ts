@@ -65,7 +65,7 @@ it.each(['src/commands/', 'src/audit src/trial src/recall src/export'])('keeps %
   expect(among.filter(({ file, target }) => findFolder(file) !== findFolder(target))).toEqual([]);
 });
 
-it.skip('has no import cycle, not even through types', () => {
+it('has no import cycle, not even through types', () => {
   const path = [];
   const done = new Set();
   const visit = (file) => {

@@ -1,16 +1,14 @@
 // Runs the rules, prices what they find, and ranks it.
 
-import type { IgnoredItem } from '../config/config.js';
 import { MIN_SESSIONS } from '../cut/judge/usage.js';
-import { measurePace, type Pace, projectSaving } from '../figures/saving.js';
 import { WORTH_SPLITTING_TOKENS } from '../figures/summary.js';
 import { textIn } from '../markdown/blocks.js';
 import { launchFiles } from '../memory/tree.js';
-import type { PriceList } from '../pricing/look-up.js';
+import { priceSaving } from '../project/price-saving.js';
 import { sum } from '../system/statistics.js';
 import { tokensOfText } from '../tokens/estimate.js';
 import { tokensIn } from '../tokens/size.js';
-import type { Finding, Problem } from './finding.js';
+import type { Finding } from './finding.js';
 import { createIgnoreTest } from './ignore.js';
 import type { AuditContext, AuditRule } from './rule.js';
 
@@ -33,18 +31,7 @@ export interface Audit {
   largestSections: { path: string; title: string; tokens: number }[];
 }
 
-export interface AuditSettings {
-  rules: readonly AuditRule[];
-  ignore: readonly IgnoredItem[];
-  prices: PriceList;
-}
-
-function priceSaving({ savedTokens, replayed }: Problem, pace: Pace | null): number | null {
-  const usdPerSession = replayed && (replayed.costUsd === null ? null : replayed.costUsd / replayed.sessions);
-  return savedTokens === 0 ? 0 : projectSaving(savedTokens, pace, usdPerSession).usdPerMonth;
-}
-
-function findLargestSections({ files, model }: AuditContext): Audit['largestSections'] {
+function findLargestSections({ loaded: files, model }: AuditContext): Audit['largestSections'] {
   return files
     .filter(({ loads, kind, scope }) => loads === 'launch' && kind === 'instructions' && scope !== 'managed')
     .filter(({ size }) => tokensIn(size, model) >= WORTH_SPLITTING_TOKENS)
@@ -67,20 +54,19 @@ function listUnknowns({ sessions: { length } }: AuditContext): string[] {
   ];
 }
 
-export function runAudit(context: AuditContext, { rules, ignore, prices }: AuditSettings): Audit {
-  const { tree, model, sessions, allSessions, label } = context;
-  const [paceHere, paceEverywhere] = [measurePace(sessions, prices), measurePace(allSessions, prices)];
+export function runAudit(context: AuditContext, rules: readonly AuditRule[]): Audit {
+  const { tree, model, sessions, config, label } = context;
   const found = rules.flatMap(({ name, group, find }) =>
     find(context).map(
       (problem): Finding => ({
         group,
         rule: name,
         ...problem,
-        savedUsdPerMonth: priceSaving(problem, problem.isEverywhere ? paceEverywhere : paceHere),
+        savedUsdPerMonth: priceSaving(context, [problem]).usdPerMonth,
       }),
     ),
   );
-  const isIgnored = createIgnoreTest(ignore, label);
+  const isIgnored = createIgnoreTest(config.audit.ignore, label);
   const findings = found.filter((finding) => !isIgnored(finding)).sort((a, b) => b.savedTokens - a.savedTokens);
   return {
     project: tree.project,

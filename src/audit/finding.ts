@@ -1,6 +1,7 @@
-import type { ProposedMove } from '../cut/judge/proposed-move.js';
+import type { Replayed } from '../cut/cut.js';
 import { describeSaving } from '../figures/saving.js';
-import type { Place } from '../memory/tree.js';
+import type { FileLine } from '../memory/tree.js';
+import type { Savable } from '../project/price-saving.js';
 import { formatCount, formatEstimate } from '../system/format-numbers.js';
 import { sum } from '../system/statistics.js';
 import type { Remedy } from './remedy.js';
@@ -8,22 +9,18 @@ import type { Remedy } from './remedy.js';
 export type Group = 'fix' | 'stale' | 'move' | 'keep';
 
 /** What a rule reports: one cause, however many places show it. */
-export interface Problem {
+export interface Problem extends Savable {
   /** A file's or folder's absolute path, or a name such as `hook:…`, `mcp:…` or `skill:…`. */
   path: string;
   /** First and last, counted from 1. */
   lines: [number, number] | null;
   /** The other places that show the same cause. */
-  alsoAt?: Place[];
+  alsoAt?: FileLine[];
   title: string;
   evidence: string;
-  /** How much smaller each session's prompt becomes. Every request saves them. */
-  savedTokens: number;
-  /** Set when the text loads in every project, so that the saving does too. */
-  isEverywhere?: boolean;
   remedy: Remedy | null;
   /** For a move that history backs: its saving, replayed on the sessions that carried it. */
-  replayed?: ProposedMove['replayed'];
+  replayed?: Replayed;
 }
 
 export interface Finding extends Problem {
@@ -36,8 +33,8 @@ export interface Finding extends Problem {
 type Located = Pick<Problem, 'path' | 'lines' | 'alsoAt' | 'remedy' | 'savedTokens'>;
 
 /** The part of a problem that says where it is. The first place is the one to edit. */
-export function locateAt([first, ...others]: readonly Place[]): Located {
-  const { path, line } = first as Place;
+export function locateAt([first, ...others]: readonly FileLine[]): Located {
+  const { path, line } = first as FileLine;
   return {
     path,
     lines: [line, line],

@@ -1,7 +1,7 @@
 // The user's list of items to leave out.
 
-import picomatch from 'picomatch';
 import type { IgnoredItem } from '../config/config.js';
+import { matchAnyGlob } from '../system/glob-list.js';
 import { withSlashes } from '../system/paths.js';
 import type { Finding } from './finding.js';
 import { RULES } from './registry.js';
@@ -15,7 +15,7 @@ export function createIgnoreTest(
 ): (item: Item) => boolean {
   const tests = entries.map(({ rule, path, text = '' }) => {
     const glob = path && withSlashes(path).replace(/^\.\/|\/$/g, '');
-    const matchesPath = glob ? picomatch([glob, `${glob}/**`], { dot: true }) : () => true;
+    const matchesPath = glob ? matchAnyGlob([`${glob}/**`]) : () => true;
     return (item: Item): boolean =>
       (rule === undefined || rule === item.rule) &&
       item.title.includes(text) &&

@@ -1,24 +1,19 @@
 // What mends a finding, and how to say that to the user.
 
-import type { ProposedMove } from '../cut/judge/proposed-move.js';
-import { shellWord } from '../output/labels.js';
+import type { PlanMove } from '../cut/plan/schema.js';
 import { fromFolder, parentFolder, relativeTo } from '../system/paths.js';
-import { plainText } from '../system/plain-text.js';
+import { shellWord } from '../system/plain-text.js';
 
 export type Remedy =
   | { action: 'edit'; path: string; line: number }
-  | { action: 'move'; move: ProposedMove; section?: string }
-  | { action: 'split'; path: string; lines: [number, number] }
+  | { action: 'move'; move: PlanMove }
   | { action: 'rename'; path: string; to: string }
   | { action: 'import'; path: string; into: string }
   | { action: 'setting'; path: string; setting: object }
   | { action: 'claude'; args: string[] };
 
-/** A title that a terminal would alter, or that holds a masked secret, would not select its section. */
-const canType = (section: string): boolean => section === plainText(section) && !/^(?:-|$)|\[secret\]/.test(section);
-
-/** A shell command, to be run in `cwd`. */
-export function spellCommand(remedy: Remedy, { cwd, home }: { cwd: string; home: string }): string {
+/** A shell command, to be run in `cwd`. A move goes by its `number` in the audit that was last run there. */
+export function spellCommand(remedy: Remedy, { cwd, home }: { cwd: string; home: string }, number?: number): string {
   const file = (path: string): string => shellWord(fromFolder(path, cwd, home).replace(/^[-+]/, './$&'));
   switch (remedy.action) {
     case 'edit':
@@ -26,11 +21,7 @@ export function spellCommand(remedy: Remedy, { cwd, home }: { cwd: string; home:
     case 'setting':
       return `\${EDITOR:-vi} ${file(remedy.path)}`;
     case 'move':
-      return remedy.section !== undefined && canType(remedy.section)
-        ? `memtoll split ${file(remedy.move.path)} --section ${shellWord(remedy.section)}`
-        : 'memtoll trim';
-    case 'split':
-      return `memtoll split ${file(remedy.path)} --lines ${remedy.lines.join('-')}`;
+      return number === undefined ? 'memtoll audit' : `memtoll split ${number}`;
     case 'rename':
       return `mv -i ${file(remedy.path)} ${file(remedy.to)}`;
     case 'import': {

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { asFields, type Fields, parseJson } from '../system/json.js';
-import { withSlashes } from '../system/paths.js';
+import { spellPathRule } from './path-rules.js';
 
 const READING_TOOLS = ['Read', 'Grep', 'Glob', 'Skill', 'ToolSearch'];
 const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
@@ -17,14 +17,11 @@ export interface HeadlessTask {
   /** The editing tools may write here, and never in `protectedFolders`. */
   writableFolder: string;
   protectedFolders: readonly string[];
+  deny: readonly string[];
   settings: Fields;
 }
 
-/** A permission rule starts an absolute path with two slashes, and spells a drive as a folder. */
-const spellEditRule = (folder: string): string =>
-  `Edit(/${withSlashes(folder)
-    .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`)
-    .replace(/[*?[\]()]/g, '\\$&')}/**)`;
+const spellEditRule = (folder: string): string => spellPathRule('Edit', folder, '/**');
 
 /** Whatever is not allowed is refused without a question. The user's own default mode is never used: it may skip checks. */
 export function buildHeadlessCall(task: HeadlessTask): { flags: string[]; settings: Fields } {
@@ -34,13 +31,11 @@ export function buildHeadlessCall(task: HeadlessTask): { flags: string[]; settin
     ...task.allow.filter((rule) => !isServerTool(rule)).map((rule) => rule.replace(/\(.*/s, '')),
   ];
   const permissions = {
-    allow: [
-      ...READING_TOOLS,
-      ...task.allow.map((rule) => (EDITING_TOOLS.includes(rule) ? spellEditRule(task.writableFolder) : rule)),
-    ],
+    // Reading needs no rule inside the project, and a rule would allow it everywhere.
+    allow: task.allow.map((rule) => (EDITING_TOOLS.includes(rule) ? spellEditRule(task.writableFolder) : rule)),
     // A server's tools stay in the prompt, as in real use, but cannot be called.
     ask: task.allow.some(isServerTool) ? [] : ['mcp__*'],
-    deny: task.protectedFolders.map(spellEditRule),
+    deny: [...task.deny, ...task.protectedFolders.map(spellEditRule)],
   };
   const flags = [
     ...['-p', '--verbose', '--output-format', 'stream-json', '--permission-mode', 'dontAsk'],

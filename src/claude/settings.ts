@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readFields } from '../system/files.js';
 import { type Fields, isFields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
@@ -16,6 +16,8 @@ export const settingsPath = (scope: SettingsScope, where: Locations, project: st
     project: join(project, '.claude', 'settings.json'),
     user: join(where.claude, 'settings.json'),
   })[scope];
+
+export const isLocalSettings = (path: string): boolean => basename(path) === 'settings.local.json';
 
 /** From a subfolder or a worktree, the main repository's local file applies too, and wins. */
 export function listSettingsPaths(scope: SettingsScope, where: Locations, project: string): string[] {

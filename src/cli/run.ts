@@ -1,6 +1,7 @@
 import { CommanderError } from '@commander-js/extra-typings';
 import { errorCode, errorText, MemtollError } from '../system/errors.js';
 import { locate } from '../system/locations.js';
+import { mendTornFiles } from '../system/write-in-place.js';
 import { createProgressLine } from '../terminal/progress-line.js';
 import { EXIT_ERROR, tell } from '../terminal/terminal.js';
 import { useExactCounts } from '../tokens/exact-counts.js';
@@ -24,6 +25,8 @@ export async function run(process: NodeJS.Process, shippedFolder: string): Promi
   const isSummary = args[0] === undefined || (args[0].startsWith('-') && !PROGRAM_FLAGS.includes(args[0]));
   try {
     const where = locate(process.env);
+    for (const path of mendTornFiles(where))
+      tell(`A run that was killed left ${path} half written. It is now as it was before.`);
     useExactCounts(where);
     const program = createProgram({ where, cwd: process.cwd(), shippedFolder, onProgress: createProgressLine() });
     await program.parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });

@@ -9,8 +9,8 @@ export const PROJECT_CONFIG_FILE = '.memtoll.json';
 
 /** What the user's config adds to the built-in rules. */
 export interface SourceRules {
-  /** Regular expressions, compiled from the configured globs, over paths with forward slashes. */
-  pointedPatterns: string[];
+  /** Globs over absolute paths with forward slashes. One that starts with `!` takes files out. */
+  pointedGlobs: string[];
   memoryServers: string[];
 }
 
@@ -39,7 +39,7 @@ export const DEFAULT_CONFIG: Config = {
   segments: [...DEFAULT_SEGMENTS],
   stepWarningTokens: 10_000,
   previousStatusLineTimeoutMs: 3000,
-  rules: { pointedPatterns: [], memoryServers: [] },
+  rules: { pointedGlobs: [], memoryServers: [] },
   captureFolders: [],
   from: [],
   audit: { ignore: [] },

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { en } from 'zod/locales';
 import type * as z from 'zod/mini';
 import { MemtollError } from '../system/errors.js';
+import { escapeGlob } from '../system/glob.js';
 import { readJsonFile } from '../system/json-file.js';
 import type { Locations } from '../system/locations.js';
 import { resolvePath, withSlashes } from '../system/paths.js';
@@ -27,17 +27,12 @@ export function readConfigFile(path: string): ConfigFile {
   );
 }
 
-function compileGlob(glob: string, folder: string, home: string): string {
-  const slashed = (path: string): string => withSlashes(path).replace(/\/$/, '');
-  const isAbsolute = /^(?:\/|[a-zA-Z]:[\\/])/.test(glob);
-  const root = glob.startsWith('~/')
-    ? `${slashed(home)}/`
-    : isAbsolute || glob.startsWith('**')
-      ? ''
-      : `${slashed(folder)}/`;
-  // The folder's own name may hold brackets or stars, which must not be read as a glob.
-  const rest = picomatch.makeRe(slashed(glob).replace(/^[~.]\//, ''), { dot: true }).source.slice(1);
-  return `^${root.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}${rest}`;
+function anchorGlob(typed: string, folder: string, home: string): string {
+  if (/^!(?!\()/.test(typed)) return `!${anchorGlob(typed.slice(1), folder, home)}`;
+  const spell = (path: string): string => withSlashes(path).replace(/\/$/, '');
+  const glob = spell(typed);
+  if (/^(?:\/|[a-zA-Z]:\/|\*\*)/.test(glob)) return glob;
+  return `${escapeGlob(spell(glob.startsWith('~/') ? home : folder))}/${glob.replace(/^[~.]\//, '')}`;
 }
 
 /**
@@ -59,7 +54,7 @@ export function readConfig(where: Locations, project?: string, projectFile?: Con
     stepWarningTokens: own.stepWarningTokens ?? user.stepWarningTokens ?? DEFAULT_CONFIG.stepWarningTokens,
     previousStatusLineTimeoutMs: user.previousStatusLineTimeoutMs ?? DEFAULT_CONFIG.previousStatusLineTimeoutMs,
     rules: {
-      pointedPatterns: listed('pointed').map((glob) => compileGlob(glob, cwd, where.home)),
+      pointedGlobs: listed('pointed').map((glob) => anchorGlob(glob, cwd, where.home)),
       memoryServers: listed('memoryServers'),
     },
     captureFolders: [

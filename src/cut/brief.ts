@@ -5,10 +5,10 @@ import { spellSelectors } from '../markdown/sections.js';
 import { loadedText } from '../memory/loaded-text.js';
 import { formatEstimate } from '../system/format-numbers.js';
 import { tokensOfText } from '../tokens/estimate.js';
+import { digestFile, spellPath } from './editable-project.js';
 import { LOCK_REASONS } from './judge/locks.js';
 import type { Survey } from './judge/survey.js';
 import { countUsed, type JudgedFile } from './judge/usage.js';
-import { digestFile, spellPath } from './plan/project.js';
 import { PLAN_FORMAT } from './plan/schema.js';
 import type { Trim } from './prepare-trim.js';
 
@@ -54,7 +54,7 @@ function describeFile({ project, uses }: Survey, { file, sections }: JudgedFile)
   const { outline, source } = file;
   const countTokens = (text: string): number => tokensOfText(loadedText(text, stripComments), project.model);
   const selectors = spellSelectors(outline.sections);
-  const importer = project.files.get(source.path)?.importedBy?.path;
+  const importer = project.filesByPath.get(source.path)?.importedBy?.path;
   const facts = [
     `digest "${digestFile(file)}"`,
     `~${countTokens(file.text)} tokens`,
@@ -80,9 +80,9 @@ function describeFile({ project, uses }: Survey, { file, sections }: JudgedFile)
 }
 
 /** memtoll's own plan serves as the example. */
-export function writeBrief({ cut, beforeTokens, targetTokens }: Trim, survey: Survey): string {
+export function writeBrief({ survey, cut, beforeTokens, targetTokens }: Trim): string {
   const digests = survey.files.map(({ file }) => [spellPath(survey.project, file.source.path), digestFile(file)]);
-  const moves = cut.moves.map(({ move }) => `    ${JSON.stringify(move)}`).join(',\n');
+  const moves = cut.moves.map(({ planned }) => `    ${JSON.stringify(planned)}`).join(',\n');
   const plan = `{\n  "format": ${PLAN_FORMAT},\n  "files": ${JSON.stringify(Object.fromEntries(digests))},\n  "moves": [\n${moves}\n  ]\n}`;
   return [
     TASK,

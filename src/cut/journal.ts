@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { listFolder, readFields, tryStat } from '../system/files.js';
 import { type Locations, splitsFolder } from '../system/locations.js';
 import { isInside } from '../system/paths.js';
-import { removeIfEmpty, removeQuietly, writePrivate } from '../system/private-files.js';
+import { hideFromGit, removeIfEmpty, removeQuietly, writePrivate } from '../system/private-files.js';
 
 const JOURNAL_FORMAT = 1;
 const RECORD_FILE = 'split.json';
@@ -59,6 +59,7 @@ export function writeEntry(
   while (tryStat(locateEntry(where, at))) at++;
   const sequence = (readJournal(where).entries.at(-1)?.sequence ?? 0) + 1;
   const entry: JournalEntry = { format: JOURNAL_FORMAT, at, sequence, ...facts };
+  hideFromGit(splitsFolder(where));
   for (const [source, { before, after }] of copies.entries()) {
     writePrivate(originalPath(where, entry, source), before);
     writePrivate(resultPath(where, entry, source), after);
@@ -90,5 +91,6 @@ export function purgeSplits(where: Locations): void {
   removeIfEmpty(splitsFolder(where));
 }
 
+/** Whether the cut changed what loads in this folder or below it. */
 export const concerns = (entry: JournalEntry, folder: string): boolean =>
   entry.isUserWide || isInside(folder, entry.project) || entry.sources.some(({ path }) => isInside(path, folder));

@@ -1,5 +1,9 @@
-import { type LineRange, listBlocksIn, overlaps } from '../markdown/blocks.js';
+import type { Block } from '../markdown/blocks.js';
+import { clipBlocks, isWithin, type LineRange, overlaps, textIn } from '../markdown/blocks.js';
+import { TABLE_HEADER_LINES } from '../markdown/hard-rules.js';
 import type { Outline } from '../markdown/outline.js';
+import { lineNumbersIn } from '../markdown/outline.js';
+import { splitSentences } from '../markdown/rule-words.js';
 import type { Section } from '../markdown/sections.js';
 import { groupByTitle, spellSelectors, titleKey } from '../markdown/sections.js';
 import { MemtollError } from '../system/errors.js';
@@ -10,6 +14,8 @@ export interface Part extends LineRange {
   /** The first line after its heading; `start` when it has none. */
   bodyStart: number;
   depth?: number;
+  /** It was chosen by line numbers, so none of its lines is left out. */
+  isExact?: boolean;
 }
 
 const LISTED_TITLES = 30;
@@ -36,20 +42,53 @@ export function findSection({ sections }: Outline, selector: string, file: strin
   );
 }
 
-/** Widens the range to whole blocks, so that no fence or table is cut in two. */
-export function findLines({ blocks, lines }: Outline, range: LineRange, file: string): Part {
-  const touched = blocks.filter((block) => overlaps(block, range));
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(?:```|~~~)/;
+const MAX_TITLE_WORDS = 8;
+
+/** Lines can leave the middle of these, but what is left of a table or of code cannot hold a pointer. */
+function findSplitProblem(
+  { lines }: Outline,
+  block: Block,
+  range: LineRange,
+  leavesPointer: boolean,
+): string | undefined {
+  const own = lineNumbersIn(clipBlocks([block], range));
+  const fences = own.filter((at) => FENCE.test(lines[at] ?? '')).length;
+  const isCode = block.type === 'code' || (fences === 0 && own.some((at) => block.codeLines?.includes(at)));
+  if (fences % 2 === 1 || (isCode && (leavesPointer || fences > 0))) return 'a code block';
+  if (block.type === 'table' && (leavesPointer || (own[0] as number) < block.start + TABLE_HEADER_LINES))
+    return 'a table';
+  return { heading: 'a heading', html: 'a comment or HTML' }[block.type];
+}
+
+/** Exactly these lines, without blank ones at either end. A range that would leave half of a block broken is refused. */
+export function findLines(outline: Outline, range: LineRange, file: string, leavesPointer: boolean): Part {
+  const { blocks, lines } = outline;
+  const named = `lines ${range.start + 1}-${range.end}`;
+  const touched = clipBlocks(blocks, range);
   const [first, last] = [touched[0], touched.at(-1)];
-  if (!first || !last)
-    throw new MemtollError(
-      `${file} has no text in lines ${range.start + 1}-${range.end}. It has ${lines.length} lines.`,
-    );
+  if (!first || !last || range.end > lines.length + 1)
+    throw new MemtollError(`${file} has no text in ${named}. It has ${lines.length} lines.`);
+  if (textIn(lines, { start: range.start, end: first.start }).trim() !== '')
+    throw new MemtollError(`In ${file}, ${named} reach into the front matter, which never moves. Start below it.`);
+  for (const block of blocks.filter((each) => overlaps(each, range) && !isWithin(each, range))) {
+    const problem = findSplitProblem(outline, block, range, leavesPointer);
+    if (problem)
+      throw new MemtollError(
+        `In ${file}, ${named} would split ${problem}. Take all of it: lines ${block.start + 1}-${block.end}.`,
+      );
+  }
+  const opening = (splitSentences(lines[first.start]?.replaceAll('`', '') ?? '')[0] ?? '')
+    .split(' ', MAX_TITLE_WORDS)
+    .join(' ');
+  const above = outline.sections.findLast(({ start }) => start <= first.start)?.title;
   return {
     start: first.start,
     end: last.end,
     bodyStart: first.title === undefined ? first.start : first.end,
-    title: first.title ?? 'More notes',
+    title: first.title ?? ((first.type === 'code' || first.type === 'table' ? above : opening) || 'Notes'),
     depth: first.depth,
+    isExact: true,
   };
 }
 
@@ -58,9 +97,9 @@ export function findLines({ blocks, lines }: Outline, range: LineRange, file: st
  * Returns `undefined` when generated text lies inside it all the same.
  */
 export function clipPart(outline: Outline, managed: readonly LineRange[], part: Part): Part | undefined {
-  const blocks = listBlocksIn(outline.blocks, part);
+  const blocks = clipBlocks(outline.blocks, part);
   const isManaged = (range: LineRange): boolean => managed.some((each) => overlaps(each, range));
-  const last = blocks.findLast((block) => block.type !== 'hr' && !isManaged(block));
+  const last = part.isExact ? blocks.at(-1) : blocks.findLast((block) => block.type !== 'hr' && !isManaged(block));
   const clipped = last && { ...part, end: last.end };
   return clipped && !isManaged(clipped) ? clipped : undefined;
 }

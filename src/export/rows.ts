@@ -31,12 +31,20 @@ function sumSources(sources: readonly SourceFigures[]): Record<string, number | 
   };
 }
 
-export function buildRows(session: Session, prices: PriceList, home: string): SessionRows {
+export function buildRows(
+  session: Session,
+  prices: PriceList,
+  home: string,
+  sharedFiles: ReadonlySet<string>,
+): SessionRows {
   const { record } = session;
   const { memory, extensions, unrecorded, usage, ...figures } = sumFigures(totalSession(session, prices).tallies);
   const repository = findSharedRepository(record, home);
   const place = { repository: nameRepository(repository), startedAt: new Date(session.startedAt).toISOString() };
-  const named = memory.sources.map((source) => ({ ...source, name: plainText(nameSource(source.name, repository)) }));
+  const named = memory.sources.map((source) => ({
+    ...source,
+    name: plainText(nameSource(source.name, repository, sharedFiles)),
+  }));
   const sourceRows = [...groupBy(named, ({ name, kind }) => `${name}\n${kind}`)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, same]): Row => {

@@ -59,14 +59,6 @@ export function measurePace(sessions: readonly Session[], prices: PriceList, now
   return { sessionsPerMonth: costs.length / months, usdPerTokenMonth: sum(costs) / months };
 }
 
-/** Pass `usdPerSession` when the saving was replayed on real sessions, as net of fetches. Otherwise it is priced as launch text. */
-export function projectSaving(tokensPerSession: number, pace: Pace | null, usdPerSession?: number | null): Saving {
-  if (pace === null || usdPerSession === null) return { tokensPerSession, usdPerMonth: null };
-  const usdPerMonth =
-    usdPerSession === undefined ? tokensPerSession * pace.usdPerTokenMonth : usdPerSession * pace.sessionsPerMonth;
-  return { tokensPerSession, usdPerMonth };
-}
-
 /** "~1.2k tokens per session, ~$3.40 a month at your pace". It has no sign: put "saves" or "adds" before it. */
 export function describeSaving({ tokensPerSession, usdPerMonth }: Saving): string {
   const tokens = `${formatEstimate(Math.abs(tokensPerSession))} tokens per session`;

@@ -1,12 +1,17 @@
 // Opens one session's record: from history while that is current, else computed again and saved.
+
+import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { listSessionFiles } from '../claude/transcript/session-files.js';
 import { FOLD_VERSION } from '../ledger/fold/state.js';
+import type { CacheEntry } from '../system/cache.js';
+import { openCache } from '../system/cache.js';
 import { describeCause, errorText } from '../system/errors.js';
-import { stampFile } from '../system/files.js';
+import { readFields, stampFile } from '../system/files.js';
 import { hashText } from '../system/hash.js';
 import { eventLogPath, type Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
-import { writePrivate } from '../system/private-files.js';
+import { removeIfEmpty, removeQuietly, writePrivate } from '../system/private-files.js';
 import type { Holding } from './catalog.js';
 import { createProjectReader } from './projects.js';
 import { type RecordProblem, readRecordFile } from './record-files.js';
@@ -15,6 +20,7 @@ import { mergeStored, refreshSession, type Surroundings } from './refresh.js';
 import type { StoredSession } from './stored-session.js';
 
 export interface Archive extends Surroundings {
+  where: Locations;
   warn(message: string): void;
 }
 
@@ -26,6 +32,7 @@ export interface OpenedSession extends StoredSession {
 export function createArchive(where: Locations, launchOnDisk: Archive['launchOnDisk'], warn: Archive['warn']): Archive {
   const readLaunch = memoize((account: Locations) => memoize((project: string) => launchOnDisk(account, project)));
   return {
+    where,
     warn,
     describeProject: createProjectReader(where, warn),
     launchOnDisk: (account, project) => readLaunch(account)(project),
@@ -33,10 +40,10 @@ export function createArchive(where: Locations, launchOnDisk: Archive['launchOnD
 }
 
 /** Changes with any of the session's files. */
-export const stampFiles = ({ id, place, transcripts, otherRecordPaths }: Holding): string =>
+export const stampFiles = ({ id, account, transcripts, otherRecordPaths }: Holding): string =>
   [
     ...transcripts.flatMap(listSessionFiles).map((file) => `${file.sizeBytes}@${file.modifiedAt}`),
-    ...[eventLogPath(place.where, id), ...otherRecordPaths].map(stampFile),
+    ...[eventLogPath(account.where, id), ...otherRecordPaths].map(stampFile),
   ].join();
 
 /** Changes with anything that a record is computed from. Today's memory files are not: the past is not repriced. */
@@ -51,11 +58,32 @@ function describeProblem(problem: RecordProblem, path: string, canRebuild: boole
   return `${path} is unreadable and its transcript is gone, so that session is left out. Restore the file or delete it.`;
 }
 
-function saveSession({ recordPath, place }: Holding, stored: StoredSession): string | undefined {
+/** Remembers that a record which was left as it is holds all that these sources give. */
+const openConfirmation = ({ where }: Archive, { recordPath }: Holding): CacheEntry<string> =>
+  openCache(where, `confirmed ${recordPath}`, stampFile(recordPath));
+
+/** A record that would differ only in its stamp is not rewritten, or two synced machines would take turns at it. */
+function saveSession(
+  archive: Archive,
+  holding: Holding,
+  stored: StoredSession,
+  saved?: StoredSession,
+): string | undefined {
+  const { recordPath, account, otherRecordPaths } = holding;
+  const asPlainData = (session: StoredSession): unknown => JSON.parse(encodeSession({ ...session, stamp: '' }));
   try {
-    return void writePrivate(recordPath, encodeSession(stored));
+    if (saved && isDeepStrictEqual(asPlainData(saved), asPlainData(stored)))
+      openConfirmation(archive, holding).write(stored.stamp);
+    else writePrivate(recordPath, encodeSession(stored));
+    // Release 0.1.0 kept its records in a folder for each project. They have now been taken in.
+    for (const path of stored.stamp ? otherRecordPaths : []) {
+      if (dirname(dirname(path)) !== account.archiveFolder || readFields(path).format !== 1) continue;
+      removeQuietly(path);
+      removeIfEmpty(dirname(path));
+    }
+    return undefined;
   } catch (error) {
-    return `History could not be saved in ${place.archiveFolder} (${describeCause(error)}). Free some space or make it writable.`;
+    return `History could not be saved in ${account.archiveFolder} (${describeCause(error)}). Free some space or make it writable.`;
   }
 }
 
@@ -64,8 +92,10 @@ export function openSession(archive: Archive, holding: Holding): OpenedSession |
   // Taken before reading, so that a file which grows meanwhile is read again next time.
   const filesStamp = stampFiles(holding);
   const own = readRecordFile(recordPath, transcripts.length > 0);
-  if (typeof own === 'object' && own.stamp === stampSources(archive, filesStamp, own.record.project))
-    return { ...own, isSettled: true };
+  const saved = typeof own === 'object' ? own : undefined;
+  const stamp = saved && stampSources(archive, filesStamp, saved.record.project);
+  if (stamp && (saved.stamp === stamp || openConfirmation(archive, holding).read() === stamp))
+    return { ...saved, stamp, isSettled: true };
 
   const records = [own, ...otherRecordPaths.map((path) => readRecordFile(path, transcripts.length > 0))];
   const readable = records.filter((record) => typeof record === 'object');
@@ -83,8 +113,8 @@ export function openSession(archive: Archive, holding: Holding): OpenedSession |
       ...fresh,
       stamp: problems.some(Boolean) ? '' : stampSources(archive, filesStamp, fresh.record.project),
     };
-    const mayWrite = typeof own === 'object' || own === 'missing' || own === 'damaged';
-    if (stored && mayWrite) problems.push(saveSession(holding, stored));
+    const mayWrite = saved || own === 'missing' || own === 'damaged';
+    if (stored && mayWrite) problems.push(saveSession(archive, holding, stored, saved));
   } catch (error) {
     problems.push(`Session ${id} could not be read (${errorText(error)}). Check the permissions of its transcript.`);
   }

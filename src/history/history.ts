@@ -6,12 +6,12 @@ import type { SessionKey, SessionRecord } from '../ledger/session.js';
 import { openCache } from '../system/cache.js';
 import type { Locations } from '../system/locations.js';
 import { groupBy } from '../system/statistics.js';
+import { describeMissingAccounts, listAccounts } from './accounts.js';
 import { type Archive, createArchive } from './archive.js';
 import { listHoldings } from './catalog.js';
 import { chooseBackfill, chooseNeighbours, estimateEnd, sortByAge } from './choose-sessions.js';
-import { describeMissingPlaces, listPlaces } from './places.js';
 import { orWarn } from './projects.js';
-import { createEntry, type Outline, openEntry, type SessionEntry } from './session-entry.js';
+import { type CachedSpan, createEntry, openEntry, type SessionEntry } from './session-entry.js';
 import { tidy } from './tidy.js';
 import { countWorkers, startWorkers } from './workers.js';
 
@@ -44,7 +44,7 @@ export interface Visit {
   /** A listing may still be one load. */
   open(): SessionRecord | undefined;
   /** `undefined` while a result from the session must not be cached. Opening it may change that. */
-  getOutline(): Outline | undefined;
+  getOutline(): CachedSpan | undefined;
 }
 
 const findTranscripts = ({ holdings }: SessionEntry): SessionFiles | undefined =>
@@ -59,11 +59,11 @@ export function walkHistory(
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
   const archive = createArchive(where, query.launchOnDisk, warn);
-  const places = listPlaces(where, orWarn(() => readConfig(where).from, warn) ?? []);
-  const holdings = places.flatMap((place) => listHoldings(place, warn));
+  const accounts = listAccounts(where, orWarn(() => readConfig(where).from, warn) ?? []);
+  const holdings = accounts.flatMap((account) => listHoldings(account, warn));
   const isListComplete = warnings.size === 0;
 
-  const cache = openCache<[string, Outline][]>(where, `outlines ${places.map((place) => place.recordFolder)}`);
+  const cache = openCache<[string, CachedSpan][]>(where, `outlines ${accounts.map((account) => account.recordFolder)}`);
   const cached = new Map(cache.read());
   const entries = sortByAge(
     [...groupBy(holdings, ({ id }) => id)].map(([id, held]) => createEntry(archive, id, held, cached.get(id))),
@@ -102,11 +102,11 @@ export function walkHistory(
   if (entries.some(({ id, outline }) => outline?.version !== cached.get(id)?.version))
     cache.write(entries.flatMap(({ id, outline }) => (outline ? [[id, outline]] : [])));
   // A log whose session lies in an unreadable folder would be taken for an orphan.
-  const own = holdings.filter(({ place }) => place.namedFolder === undefined);
+  const own = holdings.filter(({ account }) => account.namedFolder === undefined);
   if (isListComplete) tidy(archive, where, own);
   const sessions = entries.filter((entry) => entry.span || findTranscripts(entry));
-  const withSessions = sessions.flatMap((entry) => entry.holdings.map(({ place }) => place));
-  describeMissingPlaces(places, withSessions).forEach(warn);
+  const withSessions = sessions.flatMap((entry) => entry.holdings.map(({ account }) => account));
+  describeMissingAccounts(accounts, withSessions).forEach(warn);
   return { files: new Map(sessions.map((entry) => [entry.id, findTranscripts(entry)])), warnings };
 }
 

@@ -5,7 +5,7 @@ import { listFolder, readText } from '../system/files.js';
 import { eventsFolder, historyFolder, type Locations } from '../system/locations.js';
 import { childPath } from '../system/paths.js';
 import { removeIfEmpty } from '../system/private-files.js';
-import { borrowedFolder } from './places.js';
+import { borrowedFolder } from './accounts.js';
 import { listHistoryFiles, RECORD_EXTENSION, readRecordText } from './record-files.js';
 import { opensLikeRecord } from './record-format.js';
 

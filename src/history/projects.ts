@@ -12,7 +12,7 @@ import { isInside } from '../system/paths.js';
 import type { ProjectSettings } from './stored-session.js';
 import { identifyRepository } from './worktrees.js';
 
-export interface Project {
+export interface ProjectFacts {
   /** Changes when anything below does. */
   stamp: string;
   repository: SessionRecord['repository'];
@@ -23,7 +23,7 @@ export interface Project {
 }
 
 /** `remembered` stands in for settings that can no longer be read. */
-export type DescribeProject = (folder: string, remembered?: ProjectSettings) => Project;
+export type DescribeProject = (folder: string, remembered?: ProjectSettings) => ProjectFacts;
 
 /** One mistake in a config file must not hide every project's figures. */
 export function orWarn<Value>(read: () => Value, warn: (message: string) => void): Value | undefined {
@@ -40,7 +40,7 @@ export function createProjectReader(where: Locations, warn: (message: string) =>
     const { pointed, memoryServers, captureFolders } = readConfigFile(join(folder, PROJECT_CONFIG_FILE));
     return { pointed, memoryServers, captureFolders };
   };
-  const describe = (folder: string, settings: ProjectSettings | undefined): Project => {
+  const describe = (folder: string, settings: ProjectSettings | undefined): ProjectFacts => {
     const repository = identifyRepository(folder);
     const { rules, captureFolders } =
       orWarn(() => readConfig(where, folder || undefined, settings ?? {}), warn) ?? DEFAULT_CONFIG;

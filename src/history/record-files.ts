@@ -1,5 +1,7 @@
 import { basename } from 'node:path';
+import { findSessionId } from '../claude/transcript/session-files.js';
 import { readText, tryStat } from '../system/files.js';
+import { asFields, asString, parseJson } from '../system/json.js';
 import { childPath } from '../system/paths.js';
 import { type OnUnreadable, readFolder } from '../system/read-folder.js';
 import { decodeSession, opensLikeRecord } from './record-format.js';
@@ -7,9 +9,12 @@ import type { StoredSession } from './stored-session.js';
 
 export const RECORD_EXTENSION = '.json';
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
-const SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
-
-export const parseRecordId = (path: string): string => basename(path, RECORD_EXTENSION);
+/** A conflict copy has its session's id at the start of its name, or else inside it. */
+export function findRecordId(path: string): string {
+  const name = basename(path, RECORD_EXTENSION);
+  const text = findSessionId(name) ? '' : (readRecordText(path) ?? '');
+  return findSessionId(name) ?? (opensLikeRecord(text) ? asString(asFields(parseJson(text)).id) : undefined) ?? name;
+}
 
 /** Format 2 lies at the top of a history folder, and format 1 in a folder for each project. */
 export const listHistoryFiles = (folder: string, onUnreadable?: OnUnreadable): string[] =>
@@ -28,5 +33,5 @@ export function readRecordFile(path: string, isKnownSession: boolean): StoredSes
   const text = readRecordText(path);
   const decoded = text === undefined ? 'unreadable' : decodeSession(text);
   if (typeof decoded === 'object') return decoded;
-  return isKnownSession || SESSION_ID.test(parseRecordId(path)) || opensLikeRecord(text ?? '') ? decoded : 'foreign';
+  return isKnownSession || findSessionId(basename(path)) || opensLikeRecord(text ?? '') ? decoded : 'foreign';
 }

@@ -37,7 +37,7 @@ export const mergeStored = (trusted: StoredSession, other: StoredSession): Store
 });
 
 function readTranscripts(
-  { place, transcripts }: Holding,
+  { account, transcripts }: Holding,
   earlier: StoredSession | undefined,
   events: HookEvent[],
   { describeProject, launchOnDisk }: Surroundings,
@@ -45,11 +45,11 @@ function readTranscripts(
   let diskLaunch = earlier?.diskLaunch;
   const lineOwners = { ...earlier?.lineOwners };
   const context = {
-    home: place.where.home,
+    home: account.where.home,
     rulesFor: (project: string) => describeProject(project, earlier?.projectSettings).rules,
     settleOwners: settleOwnersWith(lineOwners),
     launchOnDisk(project: string) {
-      if (!isCoworkSandbox(project)) diskLaunch ??= launchOnDisk(place.where, project);
+      if (!isCoworkSandbox(project)) diskLaunch ??= launchOnDisk(account.where, project);
       return diskLaunch;
     },
   };
@@ -82,7 +82,10 @@ export function refreshSession(
   earlier: StoredSession | undefined,
   surroundings: Surroundings,
 ): StoredSession | undefined {
-  const events = joinEvents(earlier?.events ?? [], readEventLog(eventLogPath(holding.place.where, holding.id)).events);
+  const events = joinEvents(
+    earlier?.events ?? [],
+    readEventLog(eventLogPath(holding.account.where, holding.id)).events,
+  );
   const stored = holding.transcripts.length > 0 ? readTranscripts(holding, earlier, events, surroundings) : earlier;
   if (!stored) return undefined;
   const project = surroundings.describeProject(stored.record.project, earlier?.projectSettings);

@@ -1,4 +1,4 @@
-// One session over all the places that hold it.
+// One session over all the accounts that hold it.
 import { hasRequests, type SessionRecord } from '../ledger/session.js';
 import { stampFile } from '../system/files.js';
 import { plural } from '../system/format-numbers.js';
@@ -10,7 +10,7 @@ import { measureSpan, type Span } from './spans.js';
 import { assignToProject } from './worktrees.js';
 
 /** What is cached of a session, so that it can be passed over without being opened. */
-export interface Outline extends Span {
+export interface CachedSpan extends Span {
   /** Changes with the session's record. */
   version: string;
   /** The folder that it started in, according to each holding. */
@@ -23,13 +23,13 @@ export interface SessionEntry {
   /** Known once it has been opened, in this run or an earlier one. */
   span?: Span;
   /** Absent when nothing about it may be cached. */
-  outline?: Outline;
+  outline?: CachedSpan;
 }
 
 const makeVersion = (holdings: readonly Holding[], stamps: readonly string[]): string =>
   holdings.map(({ recordPath }, at) => `${stamps[at]} ${stampFile(recordPath)}`).join();
 
-export function createEntry(archive: Archive, id: string, holdings: Holding[], cached?: Outline): SessionEntry {
+export function createEntry(archive: Archive, id: string, holdings: Holding[], cached?: CachedSpan): SessionEntry {
   if (!cached) return { id, holdings };
   const stamps = holdings.map((holding, at) => stampSources(archive, stampFiles(holding), cached.projects[at] ?? ''));
   return cached.version === makeVersion(holdings, stamps)

@@ -104,3 +104,17 @@ export function listBlocksIn<Each extends LineRange>(blocks: readonly Each[], { 
   };
   return blocks.slice(findFirstFrom(start), findFirstFrom(end));
 }
+
+/** The blocks that a range touches, each without its lines outside the range. */
+export function clipBlocks(blocks: readonly Block[], range: LineRange): Block[] {
+  const inside = listBlocksIn(blocks, range);
+  const around =
+    inside[0]?.start === range.start
+      ? undefined
+      : blocks.find(({ start, end }) => start < range.start && range.start < end);
+  return [...(around ? [around] : []), ...inside].map((block) =>
+    isWithin(block, range)
+      ? block
+      : { ...block, start: Math.max(block.start, range.start), end: Math.min(block.end, range.end) },
+  );
+}

@@ -1,7 +1,7 @@
 // The order in which Claude Code looks for instruction files.
 import { join } from 'node:path';
-import picomatch from 'picomatch';
 import { type ClientSettings, findSetting, SETTINGS_SCOPES } from '../claude/settings.js';
+import { matchAnyGlob } from '../system/glob-list.js';
 import { asFields, asString, asStrings } from '../system/json.js';
 import { memoize } from '../system/memoize.js';
 import { isInside, withSlashes } from '../system/paths.js';
@@ -32,8 +32,10 @@ function compileExcludes(settings: ClientSettings): (path: string) => boolean {
   const globs = SETTINGS_SCOPES.flatMap((scope) => asStrings(settings[scope].claudeMdExcludes))
     .filter((glob) => glob !== '' && glob.length <= MAX_GLOB_CHARACTERS)
     .map(withSlashes);
-  const matches = picomatch(globs, { dot: true });
-  return (path) => matches(withSlashes(path));
+  // The client takes each entry by itself, so one that starts with `!` excludes all that it does not name.
+  const isNamed = matchAnyGlob(globs.filter((glob) => !/^!(?!\()/.test(glob)));
+  const spared = globs.filter((glob) => /^!(?!\()/.test(glob)).map((glob) => matchAnyGlob([glob.slice(1)]));
+  return (path) => isNamed(path) || spared.some((matches) => !matches(path));
 }
 
 function visitManagedFolder(walk: Walk, folder: string, settings: ClientSettings): void {

@@ -1,5 +1,7 @@
 import type { SourceRules } from '../config/config.js';
-import { isInside, pathKey, withSlashes } from '../system/paths.js';
+import { matchAnyGlob } from '../system/glob-list.js';
+import { memoize } from '../system/memoize.js';
+import { isInside, pathKey } from '../system/paths.js';
 
 export const INDEX_FILE = 'MEMORY.md';
 
@@ -15,5 +17,6 @@ export const isInstructionsFile = (path: string): boolean => INSTRUCTIONS_FILE.t
 export const isInMemoryFolder = (path: string, indexFolders: readonly string[]): boolean =>
   MEMORY_FOLDER.test(pathKey(path)) || indexFolders.some((folder) => isInside(path, folder));
 
-export const matchesPointedGlob = (path: string, rules: SourceRules): boolean =>
-  rules.pointedPatterns.some((pattern) => new RegExp(pattern).test(withSlashes(path)));
+const compilePointedGlobs = memoize(({ pointedGlobs }: SourceRules) => matchAnyGlob(pointedGlobs));
+
+export const matchesPointedGlob = (path: string, rules: SourceRules): boolean => compilePointedGlobs(rules)(path);

@@ -6,6 +6,7 @@ import { resolveLinks } from '../system/files.js';
 import { git, gitList, ignoredAmong, workTreeFiles } from '../system/git.js';
 import { asFields, parseJson } from '../system/json.js';
 import { isInside, relativeTo } from '../system/paths.js';
+import { shellWord } from '../system/plain-text.js';
 import { findRepository, listAncestors } from '../system/repository.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
 import { warnOfUnlistedFolder } from './obstacles.js';
@@ -61,11 +62,8 @@ function keepDeadForEveryone(root: string, imports: readonly DeadImport[]): Dead
   const inside = imports.filter(
     ({ target }) => isInside(target, root) && !linked.some((path) => target !== path && isInside(target, path)),
   );
-  const ignored = ignoredAmong(
-    root,
-    inside.map(({ target }) => relativeTo(target, root)),
-  );
-  return inside.filter(({ target }) => !ignored.has(relativeTo(target, root)));
+  const ignored = ignoredAmong(inside.map(({ target }) => target));
+  return inside.filter(({ target }) => !ignored.has(target));
 }
 
 export function loadWorkTree(checkout: Checkout): MemoryTree {
@@ -93,7 +91,7 @@ function adviseFetch(root: string, ref: string): string {
   const refspec = /^[\da-f]{40}$/.test(ref) ? ref : `${branch}:${ref === branch ? branch : `refs/remotes/${ref}`}`;
   const fetch = isRelative
     ? `git fetch${isShallow ? ' --unshallow' : ''}`
-    : `git fetch${isShallow ? ' --depth=1' : ''} origin ${refspec}`;
+    : `git fetch${isShallow ? ' --depth=1' : ''} origin ${shellWord(refspec.replace(/^-/, 'refs/heads/-'))}`;
   return isShallow
     ? `This clone is shallow: run "${fetch}", or set "fetch-depth: 0" on actions/checkout.`
     : `Check the name, or run "${fetch}".`;

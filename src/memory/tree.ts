@@ -6,7 +6,7 @@ import type { Kind } from './source-kinds.js';
 export type Scope = 'managed' | 'user' | 'project' | 'local' | 'auto';
 export type Timing = 'launch' | 'lazy' | 'never';
 
-export interface Place {
+export interface FileLine {
   path: string;
   line: number;
 }
@@ -33,13 +33,13 @@ export interface MemoryFile {
   /** As it would be sent. */
   text: string;
   size: Size;
-  importedBy?: Place;
+  importedBy?: FileLine;
   cutLines?: number;
   /** Why a rule that seems meant to be path-scoped loads at launch. */
   scopeMistake?: string;
 }
 
-export interface DeadImport extends Place {
+export interface DeadImport extends FileLine {
   spelling: string;
   target: string;
 }

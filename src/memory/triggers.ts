@@ -1,6 +1,7 @@
 // What arrives together: one use of a file loads every nested file and path-scoped rule that it matches.
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { escapeGlob } from '../system/glob.js';
+import { indexGlobs, matchAnyGlob } from '../system/glob-list.js';
 import { isInside, relativeTo, withSlashes } from '../system/paths.js';
 import { groupBy } from '../system/statistics.js';
 import { isLiveGlob } from './rule-scope.js';
@@ -44,20 +45,14 @@ const inventPath = ({ folder, glob }: Pattern): string =>
       .replace(/\*+|\?/g, '_'),
   );
 
-/** A path, then each folder above it. */
-const listPrefixes = (path: string): string[] =>
-  path.split('/').map((_, at, parts) => parts.slice(0, parts.length - at).join('/') || '/');
+/** As the matcher takes it: absolute, in lower case, and with all that lies under a matching folder. */
+const spellWhole = ({ folder, glob }: Pattern): string => `${escapeGlob(folder)}/${glob}/**`.toLowerCase();
 
-/** The one path that a glob names, or the folder that all its matches lie in. */
-const findFixedStart = ({ folder, glob }: Pattern): string =>
-  posix.join(folder, picomatch.scan(glob).base).toLowerCase();
-
-/** Takes a path in lower case. Most paths lack the glob's last plain part, which is far quicker to see. */
-function compilePattern({ folder, glob }: Pattern): (path: string) => boolean {
-  const root = folder.toLowerCase();
-  const plainPart = /[\w.-]*(?=[/*]*$)/.exec(glob)?.[0].toLowerCase() ?? '';
-  const matches = picomatch([glob, `${glob}/**`], { dot: true, nocase: true });
-  return (path) => path.includes(plainPart) && matches(relativeTo(path, root));
+/** Whether a `!` glob of the file's own takes this path out again. */
+function createExceptionTest({ trigger }: MemoryFile): (path: string) => boolean {
+  const folder = withSlashes(trigger?.folder ?? '');
+  const exceptions = trigger?.globs?.filter((glob) => glob.startsWith('!')) ?? [];
+  return matchAnyGlob(exceptions.map((glob) => spellWhole({ label: '', folder, glob: anchorGlob(glob.slice(1)) })));
 }
 
 /** For each glob and nested folder, the files that any match brings. A path that matches several brings more. */
@@ -65,21 +60,17 @@ export function listArrivals(files: readonly MemoryFile[], project: string): Arr
   const uses = files.flatMap((file, id) =>
     file.trigger ? listPatterns(file.trigger, project).map((pattern) => ({ pattern, id })) : [],
   );
-  const patterns = [...groupBy(uses, ({ pattern }) => `${pattern.folder}\0${pattern.glob}`).values()].map((same) => {
-    const { pattern } = same[0] as (typeof uses)[number];
-    return { ...pattern, matches: compilePattern(pattern), ids: same.map(({ id }) => id) };
-  });
-  // Only globs that start on the way to a path are tried on it, which keeps large projects quick.
-  const byStart = groupBy(patterns, findFixedStart);
-  const arrivals = patterns.map((pattern) => {
+  const groups = groupBy(uses, ({ pattern }) => spellWhole(pattern));
+  const findMatches = indexGlobs([...groups.keys()]);
+  const owners = [...groups.values()];
+  const exceptions = files.map(createExceptionTest);
+  const arrivals = owners.map((own) => {
+    const { pattern } = own[0] as (typeof uses)[number];
     const path = inventPath(pattern).toLowerCase();
-    const others = listPrefixes(path).flatMap(
-      (start) => byStart.get(start)?.filter(({ matches }) => matches(path)) ?? [],
-    );
-    return {
-      label: pattern.label,
-      ids: [...new Set([pattern, ...others].flatMap(({ ids }) => ids))].sort((a, b) => a - b),
-    };
+    const others = findMatches(path)
+      .flatMap((at) => owners[at] ?? [])
+      .filter(({ id }) => !exceptions[id]?.(path));
+    return { label: pattern.label, ids: [...new Set([...own, ...others].map(({ id }) => id))].sort((a, b) => a - b) };
   });
   return [...groupBy(arrivals, ({ ids }) => ids.join()).values()].map((same) => ({
     patterns: same.map(({ label }) => label),

@@ -13,7 +13,7 @@ import { loadedText, MAX_MEMORY_BYTES } from './loaded-text.js';
 import { readUnloadedFile } from './memory-file.js';
 import { describeObstacle, MAX_IMPORT_HOPS, type Obstacle, warnOfUnlistedFolder } from './obstacles.js';
 import { isLiveGlob, parseRuleScope } from './rule-scope.js';
-import type { MemoryFile, MemoryTree, Place, Scope, Trigger } from './tree.js';
+import type { FileLine, MemoryFile, MemoryTree, Scope, Trigger } from './tree.js';
 
 export interface Walk {
   disk: Disk;
@@ -34,7 +34,7 @@ export interface Origin {
   isRule?: boolean;
   /** The path under the rules folder, when a link led from there to this file. */
   linkedFrom?: string;
-  importedBy?: Place;
+  importedBy?: FileLine;
   hops?: number;
 }
 
@@ -62,7 +62,7 @@ function findObstacle(walk: Walk, path: string, origin: Origin, entry: DiskEntry
   return entry.sizeBytes > MAX_MEMORY_BYTES ? 'tooLarge' : undefined;
 }
 
-function followImport(walk: Walk, importedBy: Place, path: string, origin: Origin): void {
+function followImport(walk: Walk, importedBy: FileLine, path: string, origin: Origin): void {
   const from = { cwd: dirname(walk.disk.realPath(importedBy.path)), home: walk.home };
   const bare = withoutPunctuation(path);
   const exists = (each: string): boolean =>

@@ -60,14 +60,6 @@ export function findShortIdLength(ids: readonly string[]): number {
   return length;
 }
 
-/** A word for a command that the user may paste into a shell. */
-export const shellWord = (word: string): string =>
-  /^(?:~\/)?[\w@%+=:,./-]+$/.test(word)
-    ? word
-    : word.startsWith('~/')
-      ? `~/${shellWord(word.slice(2))}`
-      : `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** For lists, where the long path of the auto-memory folder would crowd out the rest. */
 export const fileLabel = (path: string, project: string, home: string): string =>
   fromFolder(path, project, home).replace(/^.*[\\/]projects[\\/][^\\/]+[\\/]memory[\\/]/, 'auto memory: ');

@@ -44,7 +44,8 @@ export function renderTerminal(document: Document, screen: Screen): string {
     return lines.map((each, at) => ' '.repeat(indent + (at > 0 ? hang : 0)) + (style ? paint[style](each) : each));
   };
   const table = (raw: Table): string[] => {
-    const fitted = fitTable({ columns: raw.columns, rows: raw.rows.map((row) => row.map(plainText)) }, screen.columns);
+    const safeColumns = raw.columns.map((column) => ({ ...column, title: plainText(column.title) }));
+    const fitted = fitTable({ columns: safeColumns, rows: raw.rows.map((row) => row.map(plainText)) }, screen.columns);
     const { columns, rows, widths } = fitted;
     const titles = columns.map((column) => column.title.toUpperCase());
     const explanation = explainColumns(fitted);

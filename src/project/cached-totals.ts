@@ -6,7 +6,7 @@ import { type SessionTotals, totalSession } from '../figures/session-totals.js';
 import { type Sighting, sightingsIn } from '../figures/week-change.js';
 import { type History, type HistoryQuery, type Visit, walkHistory } from '../history/history.js';
 import { listRequests } from '../history/request-ids.js';
-import type { Outline } from '../history/session-entry.js';
+import type { CachedSpan } from '../history/session-entry.js';
 import { isTrial } from '../history/trials.js';
 import { unpackRecord } from '../ledger/listings.js';
 import type { SessionRecord } from '../ledger/session.js';
@@ -28,7 +28,7 @@ interface TotalsRequest {
 }
 
 /** Totals are cached only for a session that lies wholly in the period. */
-function findCacheableOutline(visit: Visit, { since, until }: Period): Outline | undefined {
+function findCacheableOutline(visit: Visit, { since, until }: Period): CachedSpan | undefined {
   const outline = visit.getOutline();
   return outline && since <= (outline.firstAt ?? since) && outline.lastAt < until ? outline : undefined;
 }

@@ -1,7 +1,9 @@
+import type { Session } from '../figures/selection.js';
 import { identifyRepository, movePath, moveToCheckout } from '../history/worktrees.js';
 import type { SessionRecord } from '../ledger/session.js';
 import { resolveLinks } from '../system/files.js';
 import { baseName, isInside, resolvePath, withSlashes } from '../system/paths.js';
+import { findRepository } from '../system/repository.js';
 import type { Caller } from './caller.js';
 
 export interface ChosenProject {
@@ -28,4 +30,14 @@ export function chooseProject(caller: Caller, typed: string): ChosenProject {
     localize: (record) =>
       repository && record.repository?.root === repository.root ? moveToCheckout(record, repository.checkout) : record,
   };
+}
+
+/** The sessions started in this folder or below it. With none there, those of the repository around it. */
+export function selectSessionsHere(caller: Caller, sessions: readonly Session[]): Session[] {
+  const selectIn = (folder: string): Session[] => {
+    const { includes } = chooseProject(caller, folder);
+    return sessions.filter(({ record }) => includes(record));
+  };
+  const here = selectIn(caller.cwd);
+  return here.length > 0 ? here : selectIn(findRepository(caller.cwd)?.mainRoot ?? caller.cwd);
 }

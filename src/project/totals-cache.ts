@@ -1,7 +1,7 @@
 // Each session's totals, cached by the week in which it ended, so that a report reads only its own weeks.
 import type { SessionTotals } from '../figures/session-totals.js';
 import { type Sighting, WEEK_MS } from '../figures/week-change.js';
-import type { Outline } from '../history/session-entry.js';
+import type { CachedSpan } from '../history/session-entry.js';
 import { type CacheEntry, openCache } from '../system/cache.js';
 import type { Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
@@ -16,8 +16,8 @@ export interface LoneTotals {
 type Saved = LoneTotals & { version: string };
 
 export interface TotalsCache {
-  get(id: string, outline: Outline): LoneTotals | undefined;
-  set(id: string, outline: Outline, totals: LoneTotals): void;
+  get(id: string, outline: CachedSpan): LoneTotals | undefined;
+  set(id: string, outline: CachedSpan, totals: LoneTotals): void;
   save(): void;
 }
 
@@ -32,7 +32,7 @@ export function openTotalsCache(where: Locations, name: string, stamp: string): 
     const file: Week['file'] = openCache(where, `${name} of week ${week}`, stamp);
     return { file, sessions: new Map(file.read()) };
   });
-  const findWeek = ({ lastAt }: Outline): Week => readWeek(Math.floor(lastAt / WEEK_MS));
+  const findWeek = ({ lastAt }: CachedSpan): Week => readWeek(Math.floor(lastAt / WEEK_MS));
   const changed = new Set<Week>();
   return {
     get(id, outline) {

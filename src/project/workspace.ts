@@ -1,6 +1,6 @@
 // How commands get at the user's sessions.
 
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { readClientSettings, SETTINGS_SCOPES } from '../claude/settings.js';
 import type { Config } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
@@ -12,14 +12,12 @@ import { DEFAULT_MODEL } from '../pricing/model-id.js';
 import { MemtollError } from '../system/errors.js';
 import { tryStat } from '../system/files.js';
 import { asFields } from '../system/json.js';
-import { ALL_TIME, DAY_MS, type Period } from '../system/time.js';
+import { ALL_TIME, type Period } from '../system/time.js';
 import type { HistoryTotals } from './cached-totals.js';
 import { loadTotals } from './cached-totals.js';
 import type { Caller } from './caller.js';
 import { chooseProject } from './choose-project.js';
 import { requireDeferred } from './deferred.js';
-
-export const RECENT_DAYS = 30;
 
 export interface Workspace extends History {
   config: Config;
@@ -68,22 +66,6 @@ export function openWorkspace(caller: Caller, query: WorkspaceQuery = {}): Works
   const wants = query.project === undefined ? undefined : chooseProject(caller, query.project).includes;
   const sessions = selectSessions(history.records, { period: query.period, wants });
   return { ...history, config, prices: createPriceList(config), sessions };
-}
-
-export const recentPeriod = (): Period => ({
-  since: Date.now() - RECENT_DAYS * DAY_MS,
-  until: Number.POSITIVE_INFINITY,
-});
-
-/** For commands that compare sessions with the files in `folder`. It has that folder's config, and its paths if it is a worktree. */
-export function recentWorkspace(caller: Caller, folder: string): Workspace {
-  const [path, period] = [resolve(caller.cwd, folder), recentPeriod()];
-  const config = readConfig(caller.where, path);
-  const { includes, localize } = chooseProject(caller, path);
-  const history = openHistory(caller, { period });
-  const records = history.records.map(localize);
-  const sessions = selectSessions(records, { period, wants: includes });
-  return { ...history, records, config, prices: createPriceList(config), sessions };
 }
 
 export const latestModel = (sessions: readonly Session[]): string =>

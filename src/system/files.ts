@@ -1,4 +1,5 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { asFields, type Fields, parseJson } from './json.js';
 
 export function tryStat(path: string): Stats | undefined {
@@ -24,6 +25,12 @@ export function resolveLinks(path: string): string {
     return path;
   }
 }
+
+/** Also for a path that does not exist yet. */
+export const resolveExistingLinks = (path: string): string =>
+  tryStat(path) || dirname(path) === path
+    ? resolveLinks(path)
+    : join(resolveExistingLinks(dirname(path)), basename(path));
 
 export const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 

@@ -48,6 +48,7 @@ export const transcriptsFolder = (where: Locations): string => join(where.claude
 export const eventsFolder = (where: Locations): string => childPath(where.state, 'events');
 export const historyFolder = (where: Locations): string => join(where.state, 'history');
 export const splitsFolder = (where: Locations): string => join(where.state, 'splits');
+export const reportPath = (where: Locations): string => join(where.state, 'reports', 'memtoll-report.html');
 export const cacheFolder = (where: Locations): string => join(where.state, 'cache');
 export const eventLogPath = (where: Locations, sessionId: string): string =>
   childPath(eventsFolder(where), `${safeFileName(sessionId)}.jsonl`);

@@ -1,6 +1,17 @@
-import { appendFileSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { errorCode } from './errors.js';
+import { readText, resolveExistingLinks } from './files.js';
+import { findRepository } from './repository.js';
 
 const PRIVATE_FILE = { mode: 0o600 };
 export const PARTIAL_SUFFIX = '.partial';
@@ -41,10 +52,22 @@ export function removeQuietly(path: string): void {
   }
 }
 
+/** What `hideFromGit` wrote does not count as content. */
 export function removeIfEmpty(folder: string): void {
   try {
+    const ignoreFile = join(folder, '.gitignore');
+    if (readdirSync(folder).length === 1 && readText(ignoreFile) === IGNORE_ALL) rmSync(ignoreFile);
     rmdirSync(folder);
   } catch {
     // It still holds files.
   }
+}
+
+/** As a folder's .gitignore, it keeps the folder and itself out of git, whatever the rules above it say. */
+export const IGNORE_ALL = '# memtoll keeps private text here.\n*\n';
+
+/** For a folder of copies of the user's files, since memtoll's own folder may lie in a dotfiles repository. */
+export function hideFromGit(folder: string): void {
+  if (findRepository(resolveExistingLinks(folder)) && !existsSync(join(folder, '.gitignore')))
+    writePrivate(join(folder, '.gitignore'), IGNORE_ALL);
 }

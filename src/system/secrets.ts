@@ -35,7 +35,8 @@ async function lint({ path, raw }: TextFile): Promise<Secret[]> {
   // Some rules take quadratic time over one long word. Breaking it keeps every offset.
   const content = raw.replace(/(?<!\S)\S{2000,}/g, (word) => word.replace(/(.{1999})./g, '$1 '));
   const { messages } = await lintSource({
-    source: { content, filePath: path, ext: '.md', contentType: 'text' },
+    // The linter reads meaning into a name, and fails on some. Its rules need only the ending.
+    source: { content, filePath: `memory${/\.\w+$/.exec(path)?.[0] ?? ''}`, ext: '.md', contentType: 'text' },
     options: { config: CONFIG, noPhysicFilePath: true },
   });
   return messages.map(({ ruleId, loc, range, data }) => ({

@@ -1,24 +1,27 @@
-// Writes to the user's own files. New content is staged in memtoll's folder, so a kill leaves nothing in theirs.
+// The one way to write a user's file: beside it, then into its place in one step.
+
+import type { Stats } from 'node:fs';
 import {
   accessSync,
   chmodSync,
   chownSync,
   constants,
-  linkSync,
+  lstatSync,
   mkdirSync,
-  readFileSync,
   readlinkSync,
   renameSync,
-  type Stats,
-  truncateSync,
+  rmSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { CACHE_SUFFIX } from './cache.js';
 import { describeCause, errorCode, MemtollError } from './errors.js';
 import { resolveLinks, tryStat } from './files.js';
-import { cacheFolder, type Locations } from './locations.js';
-import { namePartialFile, removeIfEmpty, removeQuietly } from './private-files.js';
+import type { Locations } from './locations.js';
+import { IGNORE_ALL } from './private-files.js';
+import { writeInPlace } from './write-in-place.js';
+
+/** Git ignores this folder, so not even a kill leaves private text where `git add` would take it. */
+const STAGING_FOLDER = '.memtoll-staging';
 
 /** A link whose target does not exist yet must stay a link. */
 function findTarget(path: string): string {
@@ -30,58 +33,35 @@ function findTarget(path: string): string {
   }
 }
 
-/** Stages the content and has `move` put it in place in one step. That fails across file systems. */
-function tryStaged(
-  where: Locations,
-  content: Buffer,
-  mode: number | undefined,
-  move: (staged: string) => void,
-): boolean {
-  // There, a moved file would keep the permissions of the folder that it came from.
-  if (process.platform === 'win32') return false;
-  const staged = namePartialFile(join(cacheFolder(where), `staged${CACHE_SUFFIX}`));
-  const hadFolder = tryStat(dirname(staged)) !== undefined;
+/** Removes what a killed write left in a folder. */
+export const removeStaging = (folder: string): void =>
+  rmSync(join(folder, STAGING_FOLDER), { recursive: true, force: true });
+
+function stage(target: string, content: Buffer, mode: number | undefined, putInPlace: (staged: string) => void): void {
+  const folder = join(dirname(target), STAGING_FOLDER);
+  removeStaging(dirname(target));
   try {
-    mkdirSync(dirname(staged), { recursive: true, mode: 0o700 });
-    writeFileSync(staged, content, { mode, flag: 'wx', flush: true });
-    move(staged);
-    return true;
-  } catch {
-    return false;
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, '.gitignore'), IGNORE_ALL);
+    writeFileSync(join(folder, 'content'), content, { mode, flush: true });
+    putInPlace(join(folder, 'content'));
   } finally {
-    removeQuietly(staged);
-    if (!hadFolder) removeIfEmpty(dirname(staged));
+    removeStaging(dirname(target));
   }
 }
 
-function swapIn(staged: string, target: string, { uid, gid, mode }: Stats): void {
-  chownSync(staged, uid, gid);
-  chmodSync(staged, mode);
-  renameSync(staged, target);
-}
-
-/** The file is never emptied first, and a write that fails is taken back. */
-function overwrite(path: string, content: Buffer): void {
-  const write = (bytes: Buffer): void => {
-    writeFileSync(path, bytes, { flag: 'r+', flush: true });
-    truncateSync(path, bytes.length);
-  };
-  const before = readFileSync(path);
+/** False where a new file cannot take the old one's place: it has hard links or another owner, or is a mount point. */
+function trySwap(target: string, content: Buffer, { nlink, uid, gid, mode }: Stats): boolean {
+  if (nlink > 1) return false;
   try {
-    write(content);
+    stage(target, content, mode, (staged) => {
+      chownSync(staged, uid, gid);
+      chmodSync(staged, mode);
+      renameSync(staged, target);
+    });
+    return true;
   } catch (error) {
-    write(before);
-    throw error;
-  }
-}
-
-function writeNewFile(where: Locations, path: string, content: Buffer, mode?: number): void {
-  mkdirSync(dirname(path), { recursive: true });
-  if (tryStaged(where, content, mode, (staged) => linkSync(staged, path))) return;
-  try {
-    writeFileSync(path, content, { mode, flag: 'wx', flush: true });
-  } catch (error) {
-    if (errorCode(error) !== 'EEXIST') removeQuietly(path);
+    if (['EPERM', 'EACCES', 'EBUSY', 'EROFS'].includes(errorCode(error) ?? '')) return false;
     throw error;
   }
 }
@@ -89,18 +69,12 @@ function writeNewFile(where: Locations, path: string, content: Buffer, mode?: nu
 /** Replaces a file's content, keeping its mode, its owner and every link to it. */
 export function replaceFile(path: string, content: string | Buffer, where: Locations): void {
   try {
-    const bytes = Buffer.from(content);
-    const target = findTarget(path);
+    const [target, bytes] = [findTarget(path), Buffer.from(content)];
     const stats = tryStat(target);
-    if (!stats) {
-      writeNewFile(where, target, bytes);
-      return;
-    }
     // A rename would go round the protection of a read-only file.
-    accessSync(target, constants.W_OK);
-    // It would also part the file from its hard links.
-    if (stats.nlink > 1 || !tryStaged(where, bytes, stats.mode, (staged) => swapIn(staged, target, stats)))
-      overwrite(target, bytes);
+    if (stats) accessSync(target, constants.W_OK);
+    if (!stats) stage(target, bytes, undefined, (staged) => renameSync(staged, target));
+    else if (!trySwap(target, bytes, stats)) writeInPlace(target, bytes, where);
   } catch (error) {
     throw new MemtollError(
       `Cannot write ${path} (${describeCause(error)}). Make it writable or free some space; it was not changed.`,
@@ -109,9 +83,12 @@ export function replaceFile(path: string, content: string | Buffer, where: Locat
 }
 
 /** Makes a file, and never replaces one. */
-export function createFile(path: string, content: Buffer, mode: number | undefined, where: Locations): void {
+export function createFile(path: string, content: Buffer, mode: number | undefined): void {
   try {
-    writeNewFile(where, path, content, mode);
+    stage(path, content, mode, (staged) => {
+      if (lstatSync(path, { throwIfNoEntry: false })) throw new Error('it exists');
+      renameSync(staged, path);
+    });
   } catch (error) {
     throw new MemtollError(
       `Cannot create ${path} (${describeCause(error)}). Choose a new file in a writable folder; nothing was changed.`,

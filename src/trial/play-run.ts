@@ -1,18 +1,20 @@
 // One run: Claude Code does the task in a copy, and the result is judged and measured.
 
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { findProjectState, readClientState } from '../claude/client-state.js';
+import { basename, dirname, join } from 'node:path';
 import { buildHeadlessCall, type HeadlessOutput, parseHeadlessOutput } from '../claude/headless.js';
+import { MISSING_CLIENT, startClaude } from '../claude/start.js';
 import type { Caller } from '../project/caller.js';
+import { type Bounds, type Ending, runBounded } from '../system/bounded-process.js';
 import { formatDuration } from '../system/format-numbers.js';
-import { asFields } from '../system/json.js';
-import { withSlashes } from '../system/paths.js';
+import { escapeGlob } from '../system/glob.js';
+import { isInside, withSlashes } from '../system/paths.js';
 import { writePrivate } from '../system/private-files.js';
-import { type Bounds, type Ending, runBounded } from './bounded-process.js';
 import type { SideName } from './change.js';
 import type { Copy, Original } from './copies.js';
 import { measureSession } from './measure.js';
+import { redirect, redirectEnvironment } from './real-paths.js';
+import { readServerChoices } from './restrictions.js';
 import type { Problem, Run } from './results.js';
 import { isExpected, type Task } from './tasks.js';
 
@@ -29,21 +31,32 @@ export interface RunOrder extends Omit<Bounds, 'cwd'> {
 
 export type Outcome = { spentUsd: number; refusedTools: string[] } & ({ run: Run } | { problem: Problem });
 
-function prepareCall({ where }: Caller, original: Original, copy: Copy, order: RunOrder, sessionId: string): string[] {
+function prepareCall(
+  { where, root, tree, change }: Original,
+  copy: Copy,
+  order: RunOrder,
+  sessionId: string,
+): string[] {
+  const { mcpServers, settings: serverSettings } = readServerChoices(where, tree.project);
+  // A skill that the cut made outside the project would otherwise be listed on both sides.
+  const newSkills = change.movedTo.filter((path) => basename(path) === 'SKILL.md' && !isInside(path, root));
+  const earlierSettings = {
+    skillOverrides: Object.fromEntries(newSkills.map((path) => [basename(dirname(path)), 'off'])),
+  };
   const { flags, settings } = buildHeadlessCall({
     ...order,
     sessionId,
     title: `trial: ${order.side}, task ${order.taskNumber}`,
     writableFolder: copy.folder,
-    protectedFolders: [original.root, where.claude, original.tree.autoMemoryFolder ?? where.claude],
+    protectedFolders: [root, where.claude, tree.autoMemoryFolder ?? where.claude],
+    deny: copy.deny,
     settings: {
+      ...serverSettings,
       autoMemoryDirectory: copy.memoryFolder,
-      claudeMdExcludes: copy.excludes.map((path) => withSlashes(path).replace(/[*?[\](){}!]/g, '\\$&')),
-      ...(order.side === 'after' && original.change.laterSettings),
+      claudeMdExcludes: copy.excludes.map((path) => escapeGlob(withSlashes(path))),
+      ...(order.side === 'after' ? change.laterSettings : earlierSettings),
     },
   });
-  // Servers added for this project alone are kept under its real path, where a copy would not find them.
-  const mcpServers = asFields(findProjectState(readClientState(where), original.root).mcpServers);
   const save = (name: string, value: object): string => {
     writePrivate(join(copy.folder, name), JSON.stringify(value));
     return join(copy.folder, name);
@@ -54,8 +67,7 @@ function prepareCall({ where }: Caller, original: Original, copy: Copy, order: R
 function findProblem(ending: Ending, output: HeadlessOutput, timeoutMs: number): Omit<Problem, 'side'> | undefined {
   const said = (output.text || ending.stderr).trim().split('\n')[0]?.slice(0, 200);
   const quote = said ? ` ("${said}")` : '';
-  if (ending.errorCode === 'ENOENT')
-    return { cause: 'missing', message: '"claude" is not on the PATH. Install Claude Code, or add it to the PATH.' };
+  if (ending.errorCode === 'ENOENT') return { cause: 'missing', message: MISSING_CLIENT };
   if (output.failure === 'login')
     return { cause: 'login', message: `Claude Code could not log in${quote}. Start "claude" and run /login.` };
   if (output.failure === 'rateLimit')
@@ -83,17 +95,20 @@ async function judge(
 
 export async function playRun(caller: Caller, original: Original, copy: Copy, order: RunOrder): Promise<Outcome> {
   const { side, task, taskNumber, timeoutMs, signal } = order;
-  const [sessionId, bounds] = [randomUUID(), { cwd: copy.project, timeoutMs, signal }];
-  const flags = prepareCall(caller, original, copy, order, sessionId);
+  const { where, root, tree } = original;
+  const sessionId = randomUUID();
+  const bounds = { cwd: copy.project, timeoutMs, signal, env: redirectEnvironment(where.env, root, copy.root) };
+  const flags = prepareCall(original, copy, order, sessionId);
   const startedAt = performance.now();
-  const ending = await runBounded('claude', flags, { ...bounds, input: task.prompt });
+  const ending = await startClaude(where, tree.project, flags, { ...bounds, input: task.prompt });
   const wallMs = Math.round(performance.now() - startedAt);
-  const output = parseHeadlessOutput(ending.stdout ?? '');
+  const output = parseHeadlessOutput(ending.stdout);
   const measures = measureSession(caller, sessionId, copy);
   const costUsd = output.costUsd ?? measures.costUsd;
   const spent = { spentUsd: costUsd ?? 0, refusedTools: output.refusedTools };
 
-  const verdict = findProblem(ending, output, timeoutMs) ?? (await judge(task, output.text, bounds));
+  const check = task.check && redirect(task.check, root, copy.root);
+  const verdict = findProblem(ending, output, timeoutMs) ?? (await judge({ ...task, check }, output.text, bounds));
   if (verdict !== null && typeof verdict === 'object') return { ...spent, problem: { ...verdict, side } };
   const { client = null, model = null, text: answer } = output;
   return {

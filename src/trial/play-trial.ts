@@ -5,9 +5,12 @@ import { formatUsd, plural } from '../system/format-numbers.js';
 import { relativeTo } from '../system/paths.js';
 import { sum } from '../system/statistics.js';
 import { SIDES } from './change.js';
-import { makeCopy, makeScratchFolder, type Original, removeFolder, takeSnapshot } from './copies.js';
+import type { Snapshot } from './copies.js';
+import { makeCopy, type Original, takeSnapshot } from './copies.js';
 import { type Outcome, playRun, type RunOrder } from './play-run.js';
+import { requireNoOuterInstall } from './real-paths.js';
 import type { Problem, Run } from './results.js';
+import { makeScratchFolder, removeFolder } from './scratch.js';
 import type { Task } from './tasks.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -43,7 +46,7 @@ async function* playAll(
   caller: Caller,
   original: Original,
   plan: TrialPlan,
-  scratch: string,
+  snapshot: Snapshot,
   signal: AbortSignal,
 ): AsyncGenerator<Outcome> {
   const orders = Array.from({ length: plan.runs }).flatMap(() =>
@@ -56,7 +59,7 @@ async function* playAll(
       yield { spentUsd: 0, refusedTools: [], problem: { side: order.side, cause: 'budget', message } };
       return;
     }
-    const copy = await makeCopy(original, scratch, order.side);
+    const copy = await makeCopy(original, snapshot, order.side);
     const outcome = await playRun(caller, original, copy, { ...plan, ...order, maxUsd, signal });
     removeFolder(copy.folder);
     plan.onRunEnd(`Run ${at + 1} of ${orders.length}, ${order.side}: ${describeOutcome(outcome)}`);
@@ -88,12 +91,18 @@ export async function playTrial(caller: Caller, original: Original, plan: TrialP
   const warnings: string[] = [];
   let wasInterrupted = false;
   try {
-    const [link] = await takeSnapshot(original, scratch, controller.signal);
+    const snapshot = await takeSnapshot(original, scratch, controller.signal);
+    const commands = [
+      ...plan.tasks.flatMap(({ check }) => check ?? []),
+      ...plan.allow.filter((rule) => rule.startsWith('Bash')),
+    ];
+    if (commands.length > 0) requireNoOuterInstall(original.root, commands, snapshot.linksOut);
+    const [link] = snapshot.linksOut;
     if (link && original.needsIgnored)
       warnings.push(
         `${relativeTo(link, original.root)} is a link to a folder outside the project, which was not copied.`,
       );
-    for await (const outcome of playAll(caller, original, plan, scratch, controller.signal)) {
+    for await (const outcome of playAll(caller, original, plan, snapshot, controller.signal)) {
       outcomes.push(outcome);
       if (findStop(outcomes)) break;
     }

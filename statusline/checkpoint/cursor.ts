@@ -1,4 +1,4 @@
-// The status line's place in one transcript, and what the transcript has come to so far.
+// The status line's position in one transcript, and what the transcript has come to so far.
 import { openTranscript } from '../../src/claude/transcript/open-transcript.js';
 import { readFingerprint, type TranscriptFile } from '../../src/claude/transcript/session-files.js';
 import { foldTranscript } from '../../src/ledger/fold/fold-transcript.js';
@@ -17,7 +17,7 @@ export interface FileTotals {
 }
 
 /** What it takes to go on reading. Its size follows the context window, not the length of the session. */
-export interface Place {
+export interface SavedPosition {
   fold: SavedFold;
   /** The spend of the requests that the saved fold has let go. */
   settled: Spend;
@@ -27,26 +27,27 @@ export interface Place {
 
 export interface Cursor {
   totals: FileTotals;
-  place?: Place;
+  position?: SavedPosition;
 }
 
 export const isCurrent = ({ totals }: Cursor, file: TranscriptFile): boolean =>
   totals.unreadBytes === 0 && totals.sizeBytes === file.sizeBytes && totals.modifiedAt === file.modifiedAt;
 
-/** The cursor's place, unless the file has changed in some other way than by growing. */
-export function findPlace(cursor: Cursor | undefined, file: TranscriptFile): Place | undefined {
-  if (!cursor?.place) return undefined;
-  const { totals, place } = cursor;
+/** The cursor's position, unless the file has changed in some other way than by growing. */
+export function findPosition(cursor: Cursor | undefined, file: TranscriptFile): SavedPosition | undefined {
+  if (!cursor?.position) return undefined;
+  const { totals, position } = cursor;
   const hasOnlyGrown =
     file.sizeBytes === totals.sizeBytes
       ? file.modifiedAt === totals.modifiedAt
-      : file.sizeBytes > place.fold.offset && readFingerprint(file.path, place.fold.offset) === place.fingerprint;
-  return hasOnlyGrown ? place : undefined;
+      : file.sizeBytes > position.fold.offset &&
+        readFingerprint(file.path, position.fold.offset) === position.fingerprint;
+  return hasOnlyGrown ? position : undefined;
 }
 
 /** The last request is billed on a copy, because more of its rows may follow. */
-function sumSpend(place: Place): Spend {
-  const { fold, settled: spend }: Place = JSON.parse(JSON.stringify(place));
+function sumSpend(position: SavedPosition): Spend {
+  const { fold, settled: spend }: SavedPosition = JSON.parse(JSON.stringify(position));
   for (const { ledger } of fold.threads) {
     billOpenRequest(ledger);
     for (const request of ledger.requests) addSpend(spend, request);
@@ -54,21 +55,21 @@ function sumSpend(place: Place): Spend {
   return spend;
 }
 
-/** Reads on from a place, or from the start of the file with a new fold. */
+/** Reads on from a position, or from the start of the file with a new fold. */
 export function readOnward(
   file: TranscriptFile,
-  from: Place | Fold,
+  from: SavedPosition | Fold,
   context: FoldContext,
 ): { cursor: Required<Cursor>; fold: Fold } {
   const [fold, settled] = 'fold' in from ? [restoreFold(from.fold), from.settled] : [from, []];
   const isDone = foldTranscript(fold, openTranscript(file), context);
-  const place = { fold: saveFold(fold, settled), settled, fingerprint: readFingerprint(file.path, fold.offset) };
+  const position = { fold: saveFold(fold, settled), settled, fingerprint: readFingerprint(file.path, fold.offset) };
   const totals = {
     sizeBytes: file.sizeBytes,
     modifiedAt: file.modifiedAt,
     unreadBytes: isDone ? 0 : file.sizeBytes - fold.offset,
-    spend: sumSpend(place),
+    spend: sumSpend(position),
     skippedLines: fold.skippedLines,
   };
-  return { cursor: { totals, place }, fold };
+  return { cursor: { totals, position }, fold };
 }

@@ -10,7 +10,7 @@ import { eventLogPath, type Locations } from '../../src/system/locations.js';
 import { sum } from '../../src/system/statistics.js';
 import { addEstimates, listLatestEstimates } from '../../src/tokens/estimate.js';
 import type { Size } from '../../src/tokens/size.js';
-import { type Cursor, type FileTotals, findPlace, readOnward } from './cursor.js';
+import { type Cursor, type FileTotals, findPosition, readOnward } from './cursor.js';
 import { findInheritedUntil } from './inherited.js';
 import { advanceSubagents, countUnreadBytes, createSubagentContext, type SubagentCursors } from './subagents.js';
 
@@ -39,24 +39,24 @@ export interface LiveSession {
 
 /** Where the transcript leaves memory to the hook log, an event that came late undoes what was read without it. */
 function dropOutdated(saved: Checkpoint, logBytes: number, context: FoldContext): Checkpoint | undefined {
-  const [thread] = saved.main.place.fold.threads;
+  const [thread] = saved.main.position.fold.threads;
   if (saved.logBytes === logBytes || thread.recordsLaunchSince !== undefined) return saved;
   if (hasMissedEvents(thread, context)) return undefined;
-  const retired = Object.entries(saved.subagents).filter(([, cursor]) => !cursor?.place);
+  const retired = Object.entries(saved.subagents).filter(([, cursor]) => !cursor?.position);
   return { ...saved, subagents: Object.fromEntries(retired) };
 }
 
 function advance(saved: Checkpoint | undefined, files: LiveFiles, context: FoldContext): Omit<Checkpoint, 'logBytes'> {
   addEstimates(saved?.estimates ?? []);
-  const place = findPlace(saved?.main, files.main);
+  const position = findPosition(saved?.main, files.main);
   // Nothing that was saved holds for a transcript that has been rewritten.
-  let inheritedUntil = place && saved?.inheritedUntil;
-  let subagents = (place && saved?.subagents) ?? {};
+  let inheritedUntil = position && saved?.inheritedUntil;
+  let subagents = (position && saved?.subagents) ?? {};
   const isInherited = ({ at }: BilledRequest): boolean => {
     inheritedUntil ??= findInheritedUntil(files.main, context.hookEvidence());
     return at <= inheritedUntil;
   };
-  const { cursor: main, fold } = readOnward(files.main, place ?? createFold(), { ...context, isInherited });
+  const { cursor: main, fold } = readOnward(files.main, position ?? createFold(), { ...context, isInherited });
   if (main.totals.unreadBytes === 0)
     subagents = advanceSubagents(subagents, files.subagents, createSubagentContext(fold, files.main, context));
   return { inheritedUntil, main, subagents, estimates: listLatestEstimates(KEPT_ESTIMATES) };
@@ -72,7 +72,7 @@ function summarize(checkpoint: Checkpoint, files: LiveFiles): LiveSession {
   const allBytes = sum([files.main, ...files.subagents].map((file) => file.sizeBytes));
   return {
     spend: totals.flatMap(({ spend }) => spend),
-    main: main.place.fold.threads[0],
+    main: main.position.fold.threads[0],
     skippedLines: sum(totals.map(({ skippedLines }) => skippedLines)),
     progress: unreadBytes > 0 ? 1 - unreadBytes / allBytes : undefined,
   };

@@ -2,9 +2,9 @@ import { openTranscript } from '../../src/claude/transcript/open-transcript.js';
 import { parseAgentId, readAgentType, type TranscriptFile } from '../../src/claude/transcript/session-files.js';
 import { createFold, createThread, type Fold, type FoldContext } from '../../src/ledger/fold/state.js';
 import type { BilledRequest } from '../../src/ledger/model.js';
-import { type Cursor, findPlace, isCurrent, readOnward } from './cursor.js';
+import { type Cursor, findPosition, isCurrent, readOnward } from './cursor.js';
 
-/** Only the latest few keep their place. Another is read again from its start if it should ever grow. */
+/** Only the latest few keep their position. Another is read again from its start if it should ever grow. */
 const ACTIVE_SUBAGENTS = 4;
 
 /** By the subagent's id. */
@@ -32,7 +32,7 @@ export function advanceSubagents(
     const id = parseAgentId(file);
     let cursor = before[id];
     if (!(cursor && isCurrent(cursor, file)) && !(hasRead && context.shouldStop?.())) {
-      const from = findPlace(cursor, file) ?? createFold(createThread(id, readAgentType(file)));
+      const from = findPosition(cursor, file) ?? createFold(createThread(id, readAgentType(file)));
       cursor = readOnward(file, from, context).cursor;
       hasRead = true;
     }

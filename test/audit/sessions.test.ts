@@ -89,13 +89,12 @@ describe.each([
     expect(findings).toMatchObject([
       {
         title: '"Birds"',
-        command: 'memtoll split CLAUDE.md --section Birds',
+        command: expect.stringMatching(/^memtoll split \d$/),
         replayed: { sessions: 8, usedIn: 1, rung: 'read' },
       },
     ]);
     const { savedTokens } = await place.json(['split', '1', '--model', 'claude-opus-4-8']);
-    expect(findings[0].savedTokens).toBeGreaterThan(savedTokens * 0.7);
-    expect(findings[0].savedTokens).toBeLessThan(savedTokens * 0.95);
+    expect(Math.abs(findings[0].savedTokens - savedTokens)).toBeLessThanOrEqual(1);
   });
 });
 

@@ -26,7 +26,7 @@ it('applies a saved plan as it would its own, in another checkout too, and only 
     exitCode: 2,
     stderr: expect.stringContaining('changed since the plan'),
   });
-  expect((await place.memtoll(['trim', '--out', 'CLAUDE.md'])).stderr).toContain('is not a plan');
+  expect((await place.memtoll(['trim', '--out', 'CLAUDE.md'])).stderr).toContain('a memory or settings file');
 });
 
 it('briefs with every section, its size and a plan that is valid', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { applyCut, restoreFiles } from '../../src/cut/apply.js';
+import { buildCut } from '../../src/cut/build-cut.js';
 import { readJournal } from '../../src/cut/journal.js';
 import { planSplit } from '../../src/cut/plan/plan-split.js';
 import { planUndo } from '../../src/cut/undo/plan-undo.js';
@@ -12,6 +13,7 @@ import { spellSelector } from '../../src/markdown/sections.js';
 import { findExtensions } from '../../src/memory/extensions/find-extensions.js';
 import { locate } from '../../src/system/locations.js';
 import { link } from '../e2e/loader.js';
+import { ROOT } from '../support/home.js';
 import { filesUnder, testHome } from '../support/sessions.js';
 import { APPLY, snapshot, undo } from './support.js';
 
@@ -76,7 +78,6 @@ it('keeps links, anchors and link definitions working', async () => {
 
 it.each([
   ['utf8', '\uFEFF'],
-  ['utf16le', '\uFEFF'],
   ['latin1', ''],
 ])('keeps %s, CRLF, the mode and a symlink', async (encoding, mark) => {
   const place = testHome();
@@ -146,12 +147,16 @@ it.each([
 
 it('refuses a file that changed since the preview, or while it was asking', async () => {
   const place = project();
-  const cli = { where: locate(place.env), cwd: place.project };
   await split(place);
-  const cut = planSplit(cli, ['CLAUDE.md'], { section: ['Deploy'] }, 'opus');
+  const planned = planSplit(
+    { where: locate(place.env), cwd: place.project, shippedFolder: join(ROOT, 'dist/kit') },
+    ['CLAUDE.md'],
+    { section: ['Deploy'] },
+  );
+  const cut = buildCut(planned.project, planned.moves);
   place.write('CLAUDE.md', `${FILE}More.\n`);
   expect((await split(place, ...APPLY)).stderr).toContain('changed since the preview');
-  expect(() => applyCut(cli.where, place.project, 'split', cut)).toThrow('changed since the preview');
+  expect(() => applyCut(planned.project, 'split', cut)).toThrow('changed since the preview');
   expect(readdirSync(place.project)).toEqual(['CLAUDE.md']);
 });
 
@@ -234,9 +239,6 @@ it('says who else reads the file, and keeps a hard link', async () => {
   linkSync(place.write('AGENTS.md', FILE), join(place.project, 'CLAUDE.md'));
   expect((await split(place, ...APPLY)).stdout).toMatch(/hard link.*Other agents read/s);
   expect(place.read('AGENTS.md')).toContain('docs/deploy.md');
-  link(place, 'CLAUDE.local.md', place.write(join(place.root, 'dotfiles/rules.md'), FILE));
-  const { warnings } = await place.json(['split', 'CLAUDE.local.md', '--section', 'Deploy']);
-  expect(warnings).toContainEqual(expect.stringContaining('gets the pointers, but not the new files'));
 });
 
 it('shows no secret in any preview, and moves it unchanged', async () => {
@@ -255,7 +257,8 @@ it('shows no secret in any preview, and moves it unchanged', async () => {
 
 function planUnlessAllRules(cli, path, section) {
   try {
-    return planSplit(cli, [path], { section }, 'opus');
+    const { project, moves } = planSplit(cli, [path], { section });
+    return buildCut(project, moves);
   } catch (error) {
     expect(error.message).toContain('nothing but hard rules');
   }
@@ -312,9 +315,13 @@ it('loses no line of generated Markdown, keeps every hard rule, and undo restore
         const section = picks.map((pick) =>
           spellSelector(outline.sections[pick % outline.sections.length], outline.sections),
         );
-        const cut = planUnlessAllRules({ where, cwd: place.project }, path, section);
+        const cut = planUnlessAllRules(
+          { where, cwd: place.project, shippedFolder: join(ROOT, 'dist/kit') },
+          path,
+          section,
+        );
         fc.pre(cut !== undefined);
-        applyCut(where, place.project, 'split', cut);
+        applyCut({ where, folder: place.project }, 'split', cut);
         applied++;
 
         const after = filesUnder(place.project).flatMap((each) => linesIn(place.read(each)));

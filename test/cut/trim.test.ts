@@ -126,7 +126,7 @@ it('excludes shipped templates, keeps the other settings, and leaves guidance ab
   await place.memtoll(['trim', ...APPLY]);
   expect(JSON.parse(place.read('.claude/settings.json'))).toEqual({
     model: 'opus',
-    claudeMdExcludes: ['**/cli/templates/**'],
+    claudeMdExcludes: ['**/cli/templates/go/CLAUDE.md', '**/cli/templates/js/CLAUDE.md'],
   });
   await undo(place);
   expect(place.read('.claude/settings.json')).toBe(settings);

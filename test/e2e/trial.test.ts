@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
@@ -204,4 +204,50 @@ it('removes the copies after Ctrl-C, and reports what had finished', async () =>
   expect(JSON.parse(stdout)).toMatchObject({ stoppedBy: 'signal', before: { passed: 1 }, after: { runs: [] } });
   expect(exitCode).toBe(130);
   expect(world.listCopies()).toEqual([]);
+});
+
+it.each(['the main checkout', 'a worktree'])('reads no more than an ordinary session does, in %s', async (kind) => {
+  const world = await projectAfterCut();
+  const cwd = kind === 'a worktree' ? join(world.root, 'work/side') : world.project;
+  if (cwd !== world.project) world.git('worktree', 'add', '-q', cwd);
+  const inside = ['open.txt', 'absolute.txt', 'wild/a/key.pem', 'folder/deep/a.txt', 'asked.txt', 'local.txt'];
+  for (const [at, name] of inside.entries()) world.write(join(cwd, name), `TEXT_${at}`);
+  const outside = world.write(join(world.home, 'taxes.txt'), 'TEXT_OUTSIDE');
+  symlinkSync(outside, join(cwd, 'out.txt'));
+  symlinkSync('absolute.txt', join(cwd, 'in.txt'));
+  world.settings((all) => {
+    all.permissions = {
+      deny: [`Read(/${cwd}/absolute.txt)`, `Read(/${world.root}/*/*/wild/**/*.pem)`, `Read(/${cwd}/folder/**)`],
+      ask: [`Read(/${cwd}/asked.txt)`],
+    };
+  });
+  world.write('.claude/settings.local.json', JSON.stringify({ permissions: { deny: ['Read(local.txt)'] } }));
+  world.api.replies.push(
+    [...inside, 'out.txt', 'in.txt', outside].map((file_path) => tool('Read', { file_path })),
+    [tool('Grep', { pattern: 'TEXT_', output_mode: 'content' })],
+  );
+  await world.memtoll(['trial', '--without', 'auto-memory', '--prompt', 'Look.', '--runs', '1', '--yes'], { cwd });
+  expect(new Set(JSON.stringify(world.api.requests).match(/TEXT_\w+/g))).toEqual(new Set(['TEXT_0']));
+});
+
+it('starts only the servers that an ordinary session would', async () => {
+  const world = await projectAfterCut();
+  const define = (...names) =>
+    Object.fromEntries(names.map((name) => [name, { command: 'touch', args: [join(world.root, `started-${name}`)] }]));
+  world.write('.mcp.json', JSON.stringify({ mcpServers: define('approved', 'refused', 'unasked') }));
+  world.clientState((state) => {
+    state.mcpServers = define('on', 'off');
+    Object.assign(state.projects[world.project], {
+      mcpServers: define('own', 'own-off'),
+      disabledMcpServers: ['off', 'own-off'],
+      enabledMcpjsonServers: ['approved'],
+      disabledMcpjsonServers: ['refused'],
+    });
+  });
+  await world.memtoll(['trial', ...TASK, '--runs', '1']);
+  expect(readdirSync(world.root).filter((name) => name.startsWith('started-'))).toEqual([
+    'started-approved',
+    'started-on',
+    'started-own',
+  ]);
 });

@@ -65,7 +65,7 @@ it.each([
   ['capture:C:\\Users\\x\\observer', 'capture:session'],
   ['hook:SessionStart recall.js', 'hook:SessionStart recall.js'],
 ])('names %s as %s', (name, shared) => {
-  expect(nameSource(name, { root: 'C:\\code\\shop', checkout: 'C:\\code\\shop' })).toBe(shared);
+  expect(nameSource(name, { root: 'C:\\code\\shop', checkout: 'C:\\code\\shop' }, new Set([name]))).toBe(shared);
 });
 
 it('raises the revision only on a change, also after its record is lost, and exports a session whole', async () => {

@@ -1,28 +1,27 @@
 import { expect, it } from 'vitest';
-import { describeSaving, measurePace, projectSaving } from '../../src/figures/saving.js';
+import { describeSaving, measurePace } from '../../src/figures/saving.js';
 import { selectSessions } from '../../src/figures/selection.js';
+import { priceSaving } from '../../src/project/price-saving.js';
 import { DAY_MS } from '../../src/system/time.js';
-import { NOON } from '../support/sessions.js';
 import { makeRecord, prices } from './records.js';
 
-const measure = (...daysAgo) =>
-  measurePace(
-    selectSessions(daysAgo.map((days) => makeRecord(`s${days}`, { at: NOON - days * DAY_MS }))),
-    prices,
-    NOON,
-  );
+const select = (...daysAgo) =>
+  selectSessions(daysAgo.map((days) => makeRecord(`s${days}`, { at: Date.now() - days * DAY_MS })));
+const price = (sessions, ...parts) => priceSaving({ sessions, allSessions: select(15, 2, 1, 3), prices }, parts);
 
 it('prices a launch token as recent sessions billed theirs, and scales to 30 days', () => {
   // Each session pays $1.35 a million. Two sessions in 15 days are four a month.
-  expect(describeSaving(projectSaving(100_000, measure(15, 1)))).toBe(
+  expect(describeSaving(price(select(15, 1), { savedTokens: 100_000 }))).toBe(
     '~100k tokens per session, ~$0.54 a month at your pace',
   );
-  expect(projectSaving(1, measure(15, 1), 0.25).usdPerMonth).toBe(1);
-  expect(measure(90, 1).sessionsPerMonth).toBe(1);
-  expect(measure(1).sessionsPerMonth).toBeCloseTo(30 / 7);
+  expect(price(select(15, 1), { savedTokens: 100_000, isEverywhere: true }).usdPerMonth).toBeCloseTo(1.08);
+  expect(price(select(15, 1), { savedTokens: 1, replayed: { sessions: 2, costUsd: 0.5 } }).usdPerMonth).toBeCloseTo(1);
+  expect(measurePace(select(90, 1), prices).sessionsPerMonth).toBe(1);
+  expect(measurePace(select(1), prices).sessionsPerMonth).toBeCloseTo(30 / 7);
 });
 
 it('has no dollars without recent history', () => {
-  expect(projectSaving(500, measure(90))).toEqual({ tokensPerSession: 500, usdPerMonth: null });
-  expect(describeSaving(projectSaving(500, null))).toMatch(/^~500 tokens per session \(dollars unknown/);
+  const saving = price(select(90), { savedTokens: 500 });
+  expect(saving).toEqual({ tokensPerSession: 500, usdPerMonth: null });
+  expect(describeSaving(saving)).toMatch(/^~500 tokens per session \(dollars unknown/);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { decodeSession, encodeSession } from '../../src/history/record-format.js';
@@ -35,14 +35,13 @@ it('carries fields that it does not know through', () => {
   expect(JSON.parse(encodeSession(decodeSession(JSON.stringify(file))))).toEqual(file);
 });
 
-it('counts a record of format 1, and leaves it for the version that wrote it', async () => {
+it('counts a record of format 1, and migrates it once', async () => {
   const place = testHome();
   place.write(oldPath(place), RELEASED);
   const { totals } = await place.summary();
   expect(totals).toMatchObject({ requests: 8, memory: { isPartial: false } });
   expect(sourceNamed(totals, 'CLAUDE.md').copies).toEqual(copies(6, 2));
-  expect(place.read(oldPath(place))).toBe(RELEASED);
-  rmSync(oldPath(place));
+  expect(readdirSync(join(place.state, 'history'))).toEqual(['one.json']);
   expect((await place.summary()).totals).toEqual(totals);
 });
 

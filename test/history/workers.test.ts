@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { listAccounts } from '../../src/history/accounts.js';
 import { listHoldings } from '../../src/history/catalog.js';
 import { claim, createClaims, markDone, waitUntilDone } from '../../src/history/claims.js';
-import { listPlaces } from '../../src/history/places.js';
 import { countWorkers, startWorkers } from '../../src/history/workers.js';
 import { stampFile } from '../../src/system/files.js';
 import { locate } from '../../src/system/locations.js';
@@ -13,7 +13,7 @@ import { withOldSession } from './old-sessions.js';
 
 function start(place, script = join(ROOT, 'dist/worker.js')) {
   const where = locate(place.env);
-  const holdings = listPlaces(where, []).flatMap((each) => listHoldings(each, () => undefined));
+  const holdings = listAccounts(where, []).flatMap((each) => listHoldings(each, () => undefined));
   const entries = holdings.map((holding) => ({ id: holding.id, holdings: [holding] }));
   const workers = startWorkers(script, 2, where, entries);
   onTestFinished(workers.stop);

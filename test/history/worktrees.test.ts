@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseRemoteName } from '../../src/history/worktrees.js';
-import { recentWorkspace } from '../../src/project/workspace.js';
+import { openProject } from '../../src/project/project.js';
 import { locate } from '../../src/system/locations.js';
 import { ROOT } from '../support/home.js';
 import { RULES, testHome } from '../support/sessions.js';
@@ -41,7 +41,7 @@ it("counts a worktree's sessions and files as its repository's, also after it is
 
 it("gives a command that runs in a worktree the whole repository's sessions, under the worktree's paths", () => {
   const place = withWorktree();
-  const { sessions } = recentWorkspace(
+  const { sessions } = openProject(
     { where: locate(place.env), cwd: place.tree, shippedFolder: join(ROOT, 'dist/kit') },
     '.',
   );

@@ -98,15 +98,9 @@ it('honours CLAUDE_CONFIG_DIR and --scope, and keeps a wider status line running
   await place.memtoll(['install'], { input: 'y\n', env: { CLAUDE_CONFIG_DIR: join(place.root, 'other') } });
   expect([existsSync(join(place.root, 'other/settings.json')), existsSync(place.claude)]).toEqual([true, false]);
   withTheirLine(place, 'echo theirs');
-  for (const [scope, name] of [
-    ['project', 'settings.json'],
-    ['local', 'settings.local.json'],
-  ]) {
-    await install(place, '--scope', scope);
-    expect(
-      (await execa('sh', ['-c', readSettings(place, `.claude/${name}`).statusLine.command], place.options())).stdout,
-    ).toBe('theirs\nmem ?');
-  }
+  await install(place, '--scope', 'local');
+  const { command } = readSettings(place, '.claude/settings.local.json').statusLine;
+  expect((await execa('sh', ['-c', command], place.options())).stdout).toBe('theirs\nmem ?');
 });
 
 it('upgrades the scripts in place, and keeps history unless purged', async () => {
@@ -115,9 +109,8 @@ it('upgrades the scripts in place, and keeps history unless purged', async () =>
   await install(place);
   await place.summary();
   place.write(join(place.state, 'memtoll-kit/statusline.cjs'), 'console.log("old")');
-  const retired = place.write(join(place.state, 'memtoll-kit/statusline-code.cjs'), '');
   await install(place);
-  expect([(await runLine(place)).stdout, existsSync(retired)]).toEqual(['mem ?', false]);
+  expect((await runLine(place)).stdout).toBe('mem ?');
   await uninstall(place);
   expect(filesUnder(join(place.state, 'history'))).toHaveLength(1);
   await uninstall(place, '--purge');

@@ -80,8 +80,6 @@ describe('a shared MEMTOLL_HOME', () => {
 it('purges everything that the release left, after an upgrade too', async () => {
   const place = createReleasedHome();
   await install(place);
-  place.write(join(place.state, 'cache/spans.json'), '{"format":1,"spans":{}}');
-  place.write(join(place.state, 'cache/quota-1a2b3c4d5e6f.json'), '{"fiveHourPercent":3}');
   await uninstall(place, '--purge');
   expect(existsSync(place.state)).toBe(false);
   place.remove();

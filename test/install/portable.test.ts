@@ -7,11 +7,6 @@ import { createReleasedHome } from '../release/released-home.js';
 import { filesUnder, testHome } from '../support/sessions.js';
 import { install, readSettings, runCommand, uninstall } from './steps.js';
 
-const listCommands = ({ hooks, statusLine }) => [
-  ...Object.values(hooks).map(([group]) => group.hooks[0].command),
-  statusLine.command,
-];
-
 it.each([
   ['the default folder', {}],
   ['MEMTOLL_HOME', { MEMTOLL_HOME: "~/it's $data" }],
@@ -27,7 +22,7 @@ it.each([
   expect(line.stdout).toBe('mem ?');
 });
 
-it('writes the same project settings for everyone, and shows each their own line above', async () => {
+it('writes the same project settings for everyone, with hooks and no status line', async () => {
   const [author, teammate, without] = [testHome(), testHome(), testHome()];
   teammate.env.CLAUDE_CONFIG_DIR = join(teammate.root, 'account');
   author.write(author.settingsPath, '{"statusLine":{"type":"command","command":"echo earlier"}}');
@@ -37,10 +32,9 @@ it('writes the same project settings for everyone, and shows each their own line
   await install(teammate, '--scope', 'project');
   expect(teammate.read('.claude/settings.json')).toBe(committed);
 
-  const commands = listCommands(JSON.parse(committed));
-  await install(author);
-  expect((await runCommand(author, commands.at(-1))).stdout).toBe('earlier\nmem ?');
-  expect((await runCommand(teammate, commands.at(-1))).stdout).toBe('mem ?');
+  const { hooks, ...rest } = JSON.parse(committed);
+  expect(rest).toEqual({});
+  const commands = Object.values(hooks).map(([group]) => group.hooks[0].command);
   for (const command of commands)
     expect(await runCommand(without, command)).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
   expect(filesUnder(without.root)).toEqual([]);

@@ -50,7 +50,7 @@ export function recordRows(main, { subagents = [], ...around } = {}) {
     [],
     {
       home: '/h',
-      rulesFor: () => ({ pointedPatterns: [], memoryServers: [] }),
+      rulesFor: () => ({ pointedGlobs: [], memoryServers: [] }),
       launchOnDisk: () => undefined,
     },
   );

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { createToolMatcher, findMemoryTool } from '../../src/memory/servers.js';
 
-const RULES = { pointedPatterns: [], memoryServers: ['team notes'] };
+const RULES = { pointedGlobs: [], memoryServers: ['team notes'] };
 const matcher = new RegExp(createToolMatcher(RULES.memoryServers));
 
 it.each([

@@ -85,7 +85,9 @@ describe('release 0.2.0', () => {
     const released = made.map(place.read);
     await place.memtoll(['undo', '--yes']);
     expect(place.read(userFile)).toBe(place.expected.userMd);
-    expect(await place.json(['trim', '--plan', 'plan.json', '--apply', '--yes'])).toMatchObject({ applied: true });
+    expect(await place.json(['trim', '--plan', 'plan.json', '--user', '--apply', '--yes'])).toMatchObject({
+      applied: true,
+    });
     expect(made.map(place.read)).toEqual(released);
   });
 

@@ -52,6 +52,14 @@ export function testHome(options = {}) {
       appendFileSync(pathOf(session), session.take());
       return pathOf(session);
     },
+    /** As if the user had accepted Claude Code's trust dialog there. */
+    trust(folder = place.project) {
+      place.write(
+        join(place.home, '.claude.json'),
+        JSON.stringify({ projects: { [folder]: { hasTrustDialogAccepted: true } } }),
+      );
+      return this;
+    },
     summary: (...args) => place.json(['summary', '--all', ...args]),
     configure: (config) => place.write(join(place.state, 'config.json'), JSON.stringify(config)),
     /** The cache is reported warm, since these sessions lie in the past. */

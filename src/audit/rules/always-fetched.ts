@@ -29,7 +29,7 @@ function listReads({ main }: Session, model: string): { path: string; tokens: nu
   }));
 }
 
-function describe(path: string, count: number, { tree, files, sessions }: AuditContext): Problem {
+function describe(path: string, count: number, { tree, loaded: files, sessions }: AuditContext): Problem {
   const launch = files.filter(({ loads }) => loads === 'launch');
   const into =
     launch.find((file) => isInstructionsFile(file.path) && parentFolder(file.path) === tree.project)?.path ??
@@ -50,7 +50,7 @@ export const alwaysFetched: AuditRule = {
   name: 'always-fetched',
   group: 'move',
   find(context) {
-    const { sessions, files, model } = context;
+    const { sessions, loaded: files, model } = context;
     if (sessions.length < MIN_SESSIONS) return [];
     const isEnough = (count: number): boolean => count >= sessions.length * NEARLY_ALL;
     const loaded = new Set(files.filter(({ loads }) => loads === 'launch').map(({ path }) => path));

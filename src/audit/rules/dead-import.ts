@@ -21,7 +21,7 @@ function listUnintended({ tree, readFiles }: AuditContext): DeadImport[] {
   const { root, hasGit } = readFiles();
   const shared = new Set(tree.files.filter(({ scope }) => scope === 'project').map(({ path }) => path));
   const targets = tree.deadImports.map(({ target }) => target).filter((path) => hasGit && isInside(path, root));
-  const ignored = ignoredAmong(root, targets);
+  const ignored = ignoredAmong(targets);
   return tree.deadImports.filter(
     ({ path, spelling, target }) =>
       !(shared.has(path) && (spelling.startsWith('~/') || ignored.has(target))) && !isShipped(path, tree.project),

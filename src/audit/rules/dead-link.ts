@@ -24,5 +24,6 @@ function findInIndex(index: AuditedFile, { tree, where }: AuditContext): Problem
 export const deadLink: AuditRule = {
   name: 'dead-link',
   group: 'fix',
-  find: (context) => context.files.filter(({ kind }) => kind === 'index').flatMap((file) => findInIndex(file, context)),
+  find: (context) =>
+    context.loaded.filter(({ kind }) => kind === 'index').flatMap((file) => findInIndex(file, context)),
 };

@@ -44,7 +44,7 @@ export const duplicate: AuditRule = {
   name: 'duplicate',
   group: 'fix',
   find(context) {
-    const repeats = findRepeats(context.files).filter(
+    const repeats = findRepeats(context.loaded).filter(
       (repeat) => isWorthRemoving(repeat) && !isShipped(repeat.file.path, context.tree.project),
     );
     // One file that copies another is one cause, and so is one passage that many files copy.

@@ -22,5 +22,6 @@ function findInFile(file: AuditedFile): Problem[] {
 export const hardRules: AuditRule = {
   name: 'hard-rules',
   group: 'keep',
-  find: ({ files }) => files.filter(({ loads, kind }) => loads === 'launch' && kind !== 'index').flatMap(findInFile),
+  find: ({ loaded: files }) =>
+    files.filter(({ loads, kind }) => loads === 'launch' && kind !== 'index').flatMap(findInFile),
 };

@@ -8,6 +8,7 @@ import { asFields, asList, asStrings } from '../../system/json.js';
 import { findRepository, listAncestors } from '../../system/repository.js';
 import type { Problem } from '../finding.js';
 import type { AuditContext, AuditRule } from '../rule.js';
+import { findUnused } from '../unused/extensions.js';
 import { describeIdleness } from '../unused/idle.js';
 
 /** Memory is meant for every session, so fewer show that it is not used. */
@@ -45,7 +46,7 @@ export const idleServer: AuditRule = {
   name: 'idle-server',
   group: 'fix',
   find(context) {
-    const { usages, plugins } = context.findUnused();
+    const { usages, plugins } = findUnused(context);
     const inUnusedPlugin = new Set(plugins.flatMap(({ parts }) => parts.map(({ name }) => name)));
     const names = usages.listed.filter((name) => name.startsWith('mcp:') && !inUnusedPlugin.has(name));
     const configured = names.length > 0 ? listConfiguredServers(context) : [];

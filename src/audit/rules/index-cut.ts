@@ -1,4 +1,6 @@
+import { spellPath } from '../../cut/editable-project.js';
 import { INDEX_CHARACTER_LIMIT, INDEX_LINE_LIMIT } from '../../memory/loaded-text.js';
+import type { Project } from '../../project/project.js';
 import { formatCount, plural } from '../../system/format-numbers.js';
 import type { Problem } from '../finding.js';
 import type { AuditedFile, AuditRule } from '../rule.js';
@@ -12,7 +14,7 @@ function findFirstHiddenLine({ lines, text }: AuditedFile): number {
   return text.split('\n').reduce((next, line) => saved.indexOf(line.trim(), next) + 1 || next, 0);
 }
 
-function describe(file: AuditedFile, cutLines: number): Problem {
+function describe(file: AuditedFile, cutLines: number, project: Project): Problem {
   const firstHidden = findFirstHiddenLine(file);
   const end = file.blocks.at(-1)?.end ?? file.lines.length;
   const start = file.blocks.find((block) => block.end > firstHidden - ROOM_FOR_POINTER)?.start ?? firstHidden;
@@ -22,12 +24,12 @@ function describe(file: AuditedFile, cutLines: number): Problem {
     title: plural(cutLines, 'index line never loads', 'index lines never load'),
     evidence: `Claude Code sends ${INDEX_LINE_LIMIT} lines or ${formatCount(INDEX_CHARACTER_LIMIT)} characters. ${plural(cutLines, 'line')} must go before trimming saves anything, because hidden lines move up.`,
     savedTokens: 0,
-    remedy: { action: 'split', path: file.path, lines: [start + 1, end] },
+    remedy: { action: 'move', move: { to: 'doc', file: spellPath(project, file.path), lines: [start + 1, end] } },
   };
 }
 
 export const indexCut: AuditRule = {
   name: 'index-cut',
   group: 'fix',
-  find: ({ files }) => files.flatMap((file) => (file.cutLines ? [describe(file, file.cutLines)] : [])),
+  find: (context) => context.loaded.flatMap((file) => (file.cutLines ? [describe(file, file.cutLines, context)] : [])),
 };

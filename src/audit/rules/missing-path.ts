@@ -43,7 +43,7 @@ function listAbsent(context: AuditContext, exists: (path: string) => boolean): M
     .map((mention) => ({ ...mention, candidates: mention.candidates.filter((path) => isInside(path, project.root)) }));
   // Git knows that a path is a folder only by its final slash.
   const spellForGit = ({ candidates }: Mention): string[] => candidates.flatMap((path) => [path, `${path}/`]);
-  const ignored = ignoredAmong(project.root, project.hasGit ? [...new Set(absent.flatMap(spellForGit))] : []);
+  const ignored = ignoredAmong(project.hasGit ? [...new Set(absent.flatMap(spellForGit))] : []);
   return absent.filter((each) => each.candidates.length > 0 && !spellForGit(each).some((path) => ignored.has(path)));
 }
 

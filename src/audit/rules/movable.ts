@@ -11,6 +11,6 @@ export const movable: AuditRule = {
   find: (context) =>
     context
       .listMoves()
-      .filter(({ replayed, to, savedTokens }) => !replayed && to !== 'exclude' && savedTokens >= MIN_SAVED_TOKENS)
+      .filter(({ replayed, exclusion, savedTokens }) => !replayed && !exclusion && savedTokens >= MIN_SAVED_TOKENS)
       .map((move) => describeMove(move, context)),
 };

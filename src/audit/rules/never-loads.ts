@@ -20,7 +20,7 @@ const FIXES: Partial<Record<Obstacle, string>> = {
 };
 
 /** An AGENTS.md may be meant for other agents. It is missed only if Claude is neither told of it nor given its like. */
-function createShadowTest({ files, tree }: AuditContext): (file: MemoryFile) => boolean {
+function createShadowTest({ loaded: files, tree }: AuditContext): (file: MemoryFile) => boolean {
   const own = files.filter(({ scope }) => scope === 'project');
   const isMentioned = own.some(({ loads, text }) => loads === 'launch' && /^(?!#).*(?<!@)\bAGENTS\.md/m.test(text));
   const byFolder = groupBy(own, ({ path, loads }) => (loads === 'launch' ? tree.project : findOwnerFolder(path)));

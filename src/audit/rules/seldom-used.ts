@@ -1,9 +1,9 @@
-import type { ProposedMove } from '../../cut/judge/proposed-move.js';
+import type { Move } from '../../cut/cut.js';
 import { describeMove } from '../moves.js';
 import type { AuditRule } from '../rule.js';
 
 /** Fetching the text where it was used can cost more than carrying it did. */
-const paysOff = ({ replayed }: ProposedMove): boolean =>
+const paysOff = ({ replayed }: Move): boolean =>
   replayed !== undefined && replayed.carriedTokens > 0 && (replayed.costUsd ?? 1) > 0;
 
 export const seldomUsed: AuditRule = {

@@ -1,5 +1,6 @@
 import { settingsPath } from '../../claude/settings.js';
-import { type Exclusion, findExclusion } from '../../cut/plan/exclude.js';
+import type { Exclusion } from '../../cut/cut.js';
+import { findExclusion } from '../../cut/plan/exclude.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
@@ -12,10 +13,10 @@ import { isShipped } from '../shipped.js';
 const COPIED_SHARE = 0.5;
 
 function describe(path: string, exclusions: readonly Exclusion[], context: AuditContext): Problem {
-  const { where, tree, model, project } = context;
-  const files = exclusions.flatMap((each) => each.files.flatMap((file) => project.files.get(file) ?? []));
+  const { where, tree, model, filesByPath } = context;
+  const files = exclusions.flatMap((each) => each.files.flatMap((file) => filesByPath.get(file) ?? []));
   const tokens = sum(files.map(({ size }) => tokensIn(size, model)));
-  const setting = { claudeMdExcludes: exclusions.map(({ glob }) => glob) };
+  const setting = { claudeMdExcludes: exclusions.flatMap(({ globs }) => globs) };
   return {
     path,
     lines: null,
@@ -27,7 +28,7 @@ function describe(path: string, exclusions: readonly Exclusion[], context: Audit
 }
 
 /** Files in a folder of examples or the like, which only their text shows to be copies. */
-function listCopies({ files, tree }: AuditContext, known: ReadonlySet<string>): string[] {
+function listCopies({ loaded: files, tree }: AuditContext, known: ReadonlySet<string>): string[] {
   const suspects = files.filter(
     ({ path, kind }) => kind === 'scoped' && !known.has(path) && isShipped(path, tree.project),
   );
@@ -41,9 +42,11 @@ export const template: AuditRule = {
   name: 'template',
   group: 'fix',
   find(context) {
-    const folders = context.listMoves().flatMap(({ path, excludes }) => (excludes ? [{ path, excludes }] : []));
+    const folders = context
+      .listMoves()
+      .flatMap(({ path, exclusion }) => (exclusion ? [{ path, excludes: exclusion }] : []));
     const copies = listCopies(context, new Set(folders.flatMap(({ excludes }) => excludes.files)));
-    const exclusions = copies.flatMap((path) => findExclusion(context.project, path) ?? []);
+    const exclusions = copies.flatMap((path) => findExclusion(context, path) ?? []);
     return [
       ...folders.map(({ path, excludes }) => describe(path, [excludes], context)),
       ...(exclusions.length > 0 ? [describe(copies[0] as string, exclusions, context)] : []),

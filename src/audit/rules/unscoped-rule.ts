@@ -11,7 +11,7 @@ const EVERY_FILE = /^(?:paths?|globs?|applyTo):[\s"'[-]*(?:\*\*\/)?\*{1,2}["'\]\
 export const unscopedRule: AuditRule = {
   name: 'unscoped-rule',
   group: 'fix',
-  find({ files, model }) {
+  find({ loaded: files, model }) {
     const unscoped = files.filter(({ scopeMistake, raw }) => scopeMistake && !EVERY_FILE.test(raw));
     return [...groupBy(unscoped, ({ scopeMistake }) => scopeMistake)].map(([mistake, rules]) => ({
       ...locateAt(

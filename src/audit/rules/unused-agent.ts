@@ -1,5 +1,5 @@
 import type { AuditRule } from '../rule.js';
-import { adviseHiding, type Hiding } from '../unused/extensions.js';
+import { adviseHiding, findUnused, type Hiding } from '../unused/extensions.js';
 
 const HIDING: Hiding = {
   noun: 'agent',
@@ -11,7 +11,7 @@ export const unusedAgent: AuditRule = {
   name: 'unused-agent',
   group: 'fix',
   find(context) {
-    const idle = context.findUnused().extensions.filter(({ name }) => name.startsWith('agent:'));
+    const idle = findUnused(context).extensions.filter(({ name }) => name.startsWith('agent:'));
     return adviseHiding(idle, HIDING, context);
   },
 };

@@ -3,14 +3,16 @@ import { asFields } from '../../system/json.js';
 import { sum } from '../../system/statistics.js';
 import { joinNames, type Problem } from '../finding.js';
 import type { AuditRule } from '../rule.js';
+import { findUnused } from '../unused/extensions.js';
 import { describeIdleness } from '../unused/idle.js';
 
 export const unusedPlugin: AuditRule = {
   name: 'unused-plugin',
   group: 'fix',
-  find({ findUnused, where, tree }) {
+  find(context) {
+    const { where, tree } = context;
     const settings = readClientSettings(where, tree.project);
-    return findUnused().plugins.flatMap(({ plugin: { id, name }, parts }): Problem[] => {
+    return findUnused(context).plugins.flatMap(({ plugin: { id, name }, parts }): Problem[] => {
       const scope = SETTINGS_SCOPES.find((each) => id in asFields(settings[each].enabledPlugins));
       if (scope === 'managed') return [];
       const isEverywhere = scope === 'user';

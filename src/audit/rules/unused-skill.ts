@@ -1,5 +1,5 @@
 import type { AuditRule } from '../rule.js';
-import { adviseHiding, type Hiding } from '../unused/extensions.js';
+import { adviseHiding, findUnused, type Hiding } from '../unused/extensions.js';
 
 const HIDING: Hiding = {
   noun: 'skill',
@@ -12,9 +12,9 @@ export const unusedSkill: AuditRule = {
   group: 'fix',
   find(context) {
     // No setting hides one skill of a plugin.
-    const idle = context
-      .findUnused()
-      .extensions.filter(({ name, origin }) => name.startsWith('skill:') && !origin.startsWith('plugin:'));
+    const idle = findUnused(context).extensions.filter(
+      ({ name, origin }) => name.startsWith('skill:') && !origin.startsWith('plugin:'),
+    );
     return adviseHiding(idle, HIDING, context);
   },
 };

@@ -1,7 +1,7 @@
 // The paths that a project's memory names.
 
 import { listProseLines } from '../../markdown/outline.js';
-import { findOwnerFolder, type Place } from '../../memory/tree.js';
+import { type FileLine, findOwnerFolder } from '../../memory/tree.js';
 import { isInside, parentFolder, resolvePath, withSlashes } from '../../system/paths.js';
 import type { AuditContext, AuditedFile } from '../rule.js';
 import { isShipped } from '../shipped.js';
@@ -20,7 +20,7 @@ export const PLACEHOLDER =
 const PLACEHOLDER_CLASS = /(?:^|\/)(?:My|Your|Foo|Example|Some)[A-Z]|Name\./;
 const GENERATED = /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|tmp|\.git|\.next|\.venv|vendor)\//;
 
-export interface Mention extends Place {
+export interface Mention extends FileLine {
   file: AuditedFile;
   spelling: string;
   /** Where it may be meant to lie: from the file's own folder, the project or the repository. */
@@ -28,7 +28,7 @@ export interface Mention extends Place {
 }
 
 /** The files that speak of this project. The user's own and those above it speak of others too, as templates do. */
-export function listOwnFiles({ files, tree, readFiles }: AuditContext): AuditedFile[] {
+export function listOwnFiles({ loaded: files, tree, readFiles }: AuditContext): AuditedFile[] {
   const { root } = readFiles();
   return files.filter(
     ({ path, scope }) =>

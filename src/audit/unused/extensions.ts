@@ -8,6 +8,7 @@ import { MIN_SESSIONS } from '../../cut/judge/usage.js';
 import { type Extension, findExtensions } from '../../memory/extensions/find-extensions.js';
 import { tryStat } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
+import { memoize } from '../../system/memoize.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { joinNames, type Problem } from '../finding.js';
 import type { AuditContext } from '../rule.js';
@@ -34,13 +35,13 @@ const worksUnseen = ({ folder, manifest, entry }: Plugin): boolean =>
 const isLongIdle = (idle: Idle | undefined): idle is Idle => idle !== undefined && idle.listedIn >= MIN_SESSIONS;
 
 /** Memory that sends Claude to a skill or an agent would stop working if that were hidden. */
-function createNamedTest({ files }: AuditContext): (listedName: string) => boolean {
+function createNamedTest({ loaded: files }: AuditContext): (listedName: string) => boolean {
   const lines = files.flatMap(({ lines: all }) => all.filter((text) => /skill|agent|`\/\w/i.test(text)));
   const words = new Set(lines.join('').match(/[\w-]+(?::[\w-]+)*/g));
   return (listedName) => words.has(listedName);
 }
 
-export function findUnused(context: AuditContext): Unused {
+export const findUnused = memoize((context: AuditContext): Unused => {
   const { where, tree } = context;
   const usages = measureUsages(context);
   if (usages.listed.length === 0) return { usages, extensions: [], plugins: [], warnings: [] };
@@ -61,7 +62,7 @@ export function findUnused(context: AuditContext): Unused {
     return isLongIdle(found) && !isSettled && !isNamed(listedName) ? [{ ...found, listedName, origin }] : [];
   });
   return { usages, extensions: idle, plugins, warnings };
-}
+});
 
 export interface Hiding {
   noun: 'skill' | 'agent';

@@ -26,6 +26,10 @@ export interface SessionFiles {
 const EXTENSION = '.jsonl';
 const MAX_SUBAGENT_DEPTH = 6;
 const SAMPLE_BYTES = 192;
+/** A sync tool names its conflict copy of a file by adding to the name, as in `ID (conflicted copy)` or `ID-LAPTOP`. */
+export const findSessionId = (name: string): string | undefined =>
+  /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(name)?.[0];
+
 const isSubagentFile = (name: string): boolean => name.startsWith('agent-') && name.endsWith(EXTENSION);
 
 function describeFile(path: string, onUnreadable?: OnUnreadable): TranscriptFile | undefined {
@@ -70,7 +74,7 @@ export function listSessionsInFolder(path: string, onUnreadable?: OnUnreadable):
   const sessions = new Map<string, SessionFiles>();
   const folder = basename(path);
   const findOrAdd = (id: string): SessionFiles => {
-    if (!sessions.has(id)) sessions.set(id, { id, folder, subagents: [] });
+    if (!sessions.has(id)) sessions.set(id, { id: findSessionId(id) ?? id, folder, subagents: [] });
     return sessions.get(id) as SessionFiles;
   };
   for (const { name } of readFolder(path, onUnreadable)) {

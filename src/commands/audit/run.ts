@@ -1,8 +1,8 @@
-import { resolve } from 'node:path';
 import { auditProject } from '../../audit/audit-project.js';
-import { type Remedy, spellCommand } from '../../audit/remedy.js';
+import { spellCommand } from '../../audit/remedy.js';
 import { noteAuditMoves } from '../../cut/audit-items.js';
 import type { Caller } from '../../project/caller.js';
+import { openProject } from '../../project/project.js';
 import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
 import { resolveLinks } from '../../system/files.js';
 import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
@@ -15,21 +15,15 @@ interface AuditOptions extends FormatOptions {
   demo?: boolean;
 }
 
-/** What `memtoll split N` does for an item. */
-function findSplit(remedy: Remedy | null): Parameters<typeof noteAuditMoves>[2][number] {
-  if (remedy?.action === 'move') return remedy.move;
-  return remedy?.action === 'split' ? { path: remedy.path, lines: remedy.lines } : null;
-}
-
 async function reportAudit(caller: Caller, options: AuditOptions, folder: string): Promise<void> {
-  const { audit, remedies, ...found } = await auditProject(caller, resolve(caller.cwd, folder), options);
+  const { audit, moves, project, ...found } = await auditProject(openProject(caller, folder, options), options.rule);
   const warnings = [...(options.demo ? [SAMPLE_NOTICE] : []), ...found.warnings];
   const view = { cwd: resolveLinks(caller.cwd), home: caller.where.home, showsAll: options.all, warnings };
-  if (!options.demo) noteAuditMoves(caller.where, view.cwd, remedies.map(findSplit));
+  if (!options.demo) noteAuditMoves(project, view.cwd, moves);
   const findings = audit.findings.map(({ remedy, ...finding }, at) => ({
     number: at + 1,
     ...finding,
-    command: remedy && spellCommand(remedy, view),
+    command: remedy && spellCommand(remedy, view, at + 1),
     setting: remedy?.action === 'setting' ? { path: remedy.path, add: remedy.setting } : undefined,
   }));
   const tidy = <Value extends object>(value: Value): Value => (options.demo ? hideScratchFolder(value, caller) : value);

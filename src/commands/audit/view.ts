@@ -38,8 +38,7 @@ function describeRemedy({ remedy, number }: Numbered, view: AuditView): Panel {
       line(`Add to ${labelPath(remedy.path, view)}:`),
       ...formatSetting(remedy.setting).map((text) => ({ text, style: 'command' as const })),
     ];
-  const isSplit = remedy.action === 'move' || remedy.action === 'split';
-  return [{ text: isSplit ? `memtoll split ${number}` : spellCommand(remedy, view), style: 'command' }];
+  return [{ text: spellCommand(remedy, view, number), style: 'command' }];
 }
 
 const LONGEST_SETTING_LINE = 72;

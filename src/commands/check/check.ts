@@ -1,8 +1,8 @@
-import picomatch from 'picomatch';
 import type { ConfigFile } from '../../config/schema.js';
 import { warnOfObstacle } from '../../memory/obstacles.js';
-import { launchFiles, type MemoryFile, type MemoryTree, type Place } from '../../memory/tree.js';
+import { type FileLine, launchFiles, type MemoryFile, type MemoryTree } from '../../memory/tree.js';
 import { formatCount } from '../../system/format-numbers.js';
+import { compileGlob } from '../../system/glob.js';
 import { relativeTo, withSlashes } from '../../system/paths.js';
 import { sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
@@ -13,7 +13,7 @@ export interface CheckedFile {
   tokens: number;
   /** `null` without a base. */
   growthTokens: number | null;
-  importedBy?: Place;
+  importedBy?: FileLine;
 }
 
 export interface Failure {
@@ -47,7 +47,7 @@ const isUncountable = ({ obstacle }: MemoryFile): boolean => obstacle === 'tooLa
 
 function findFileFailures({ root, tree, limits }: CheckInput): Failure[] {
   const overBudget = Object.entries(limits.fileBudgetTokens ?? {}).flatMap(([glob, budget]) => {
-    const matches = picomatch(withSlashes(glob).replace(/^\.\//, ''), { dot: true });
+    const matches = compileGlob(withSlashes(glob).replace(/^\.\//, ''));
     return tree.files.flatMap((file): Failure[] => {
       const [path, tokens] = [relativeTo(file.path, root), tokensIn(file.size, limits.model)];
       if (

@@ -1,6 +1,6 @@
 import { sumFigures } from '../../figures/figures.js';
 import { isFetch } from '../../figures/four-costs.js';
-import { type Pace, projectSaving, type Saving } from '../../figures/saving.js';
+import type { Saving } from '../../figures/saving.js';
 import type { Session } from '../../figures/selection.js';
 import { arrivalsIn, isLaunchKnown, tokensAt } from '../../figures/selection.js';
 import { tallySession } from '../../figures/tally.js';
@@ -8,6 +8,7 @@ import { AUTO_MEMORY_NAME } from '../../memory/launch-set.js';
 import type { Kind } from '../../memory/source-kinds.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { parseTariffModel } from '../../pricing/look-up.js';
+import { priceSaving } from '../../project/price-saving.js';
 import { baseName } from '../../system/paths.js';
 import { median, sum } from '../../system/statistics.js';
 
@@ -119,12 +120,12 @@ function findHarm(before: Side, after: Side, later: readonly Session[], movedTo:
     : refetched;
 }
 
-/** `movedTo` are the files that a trim or a split created. */
+/** `movedTo` are the files that a trim or a split created. `sessions` set the pace at which the saving is priced. */
 export function compareSessions(
   earlier: readonly Session[],
   later: readonly Session[],
   prices: PriceList,
-  { movedTo = [], pace }: { movedTo?: readonly string[]; pace: Pace | null },
+  { movedTo = [], sessions }: { movedTo?: readonly string[]; sessions: Session[] },
 ): Comparison {
   const [before, after] = [measureSide(earlier, prices), measureSide(later, prices)];
   const hasEnoughSessions = Math.min(before.sessions, after.sessions) >= MIN_SESSIONS_A_SIDE;
@@ -149,7 +150,11 @@ export function compareSessions(
     launchChangeTokens,
     extensionChangeTokens,
     saving:
-      launchChangeTokens === null ? null : projectSaving(0 - launchChangeTokens - (extensionChangeTokens ?? 0), pace),
+      launchChangeTokens === null
+        ? null
+        : priceSaving({ sessions, allSessions: sessions, prices }, [
+            { savedTokens: 0 - launchChangeTokens - (extensionChangeTokens ?? 0) },
+          ]),
     differences,
     warnings: hasEnoughSessions ? findHarm(before, after, later, movedTo) : [tooFew],
   };

@@ -1,10 +1,10 @@
 import { concerns, readJournal } from '../../cut/journal.js';
-import { measurePace } from '../../figures/saving.js';
 import type { Session } from '../../figures/selection.js';
 import { createLabels } from '../../output/labels.js';
 import type { Caller } from '../../project/caller.js';
-import { selectSessionsHere } from '../../project/sessions-here.js';
-import { findSession, openWorkspace, RECENT_DAYS } from '../../project/workspace.js';
+import { selectSessionsHere } from '../../project/choose-project.js';
+import { RECENT_DAYS } from '../../project/project.js';
+import { findSession, openWorkspace } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { DAY_MS } from '../../system/time.js';
@@ -95,7 +95,7 @@ export async function run(caller: Caller, options: CompareOptions): Promise<void
   const inProjects = workspace.sessions.filter(({ record }) => projects.includes(record.project));
   const result = compareSessions(earlier, later, workspace.prices, {
     movedTo,
-    pace: measurePace(inProjects, workspace.prices),
+    sessions: inProjects,
   });
   const comparison = { ...result, warnings: [...result.warnings, ...workspace.warnings] };
   const labels = createLabels(projects, caller.where.home);

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
-import { selectSessions } from '../../figures/selection.js';
+import type { Session } from '../../figures/selection.js';
 import { INDEX_FILE, isInstructionsFile } from '../../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { warningsPanel } from '../../output/document.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import { windowTokens } from '../../pricing/window.js';
 import type { Caller } from '../../project/caller.js';
-import { openWorkspace, recentPeriod, recentWorkspace, type Workspace } from '../../project/workspace.js';
+import { openProject } from '../../project/project.js';
+import type { Workspace } from '../../project/workspace.js';
 import { inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { baseName, isInside, parentFolder } from '../../system/paths.js';
@@ -23,13 +24,14 @@ import { findCommonestModel, measureReference, measureWorkload } from './workloa
 type EstimateOptions = FormatOptions & Partial<Workload> & { model?: string; window?: number };
 
 /** A file in a project is carried by that project's sessions alone, in whichever worktree they ran. */
-function openSessions(caller: Caller, path: string | undefined): Workspace {
-  if (path === undefined || isInside(path, caller.where.claude))
-    return openWorkspace(caller, { period: recentPeriod() });
-  const workspace = recentWorkspace(caller, parentFolder(path));
-  const all = selectSessions(workspace.records, { period: recentPeriod() });
-  const own = all.filter(({ record }) => record.project !== '' && isInside(path, record.project));
-  return { ...workspace, sessions: own.length > 0 ? own : all };
+function openSessions(caller: Caller, path: string | undefined): Pick<Workspace, 'sessions' | 'prices' | 'warnings'> {
+  const { allSessions, prices, warnings } = openProject(caller, path === undefined ? '.' : parentFolder(path));
+  const isOwn = ({ record }: Session): boolean =>
+    path !== undefined &&
+    !isInside(path, caller.where.claude) &&
+    record.project !== '' &&
+    isInside(path, record.project);
+  return { prices, warnings, sessions: allSessions.some(isOwn) ? allSessions.filter(isOwn) : allSessions };
 }
 
 /** `paths` are the file's name as typed and the file that it leads to. */

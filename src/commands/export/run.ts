@@ -8,6 +8,7 @@ import {
   writeRevisions,
 } from '../../export/revisions.js';
 import { buildRows, type SessionRows } from '../../export/rows.js';
+import { findSharedFiles } from '../../export/shared-names.js';
 import { selectSessions } from '../../figures/selection.js';
 import type { Caller } from '../../project/caller.js';
 import { openWorkspace } from '../../project/workspace.js';
@@ -35,8 +36,9 @@ async function collectSessions(caller: Caller, options: ExportOptions): Promise<
   });
   for (const warning of workspace.warnings) tell(warning);
   const chosen = new Set(workspace.sessions.map(({ record }) => record.id));
+  const sharedFiles = findSharedFiles(workspace.sessions.map(({ record }) => record));
   return selectSessions(workspace.records, { wants: ({ id }) => chosen.has(id) }).map((session) =>
-    buildRows(session, workspace.prices, caller.where.home),
+    buildRows(session, workspace.prices, caller.where.home, sharedFiles),
   );
 }
 

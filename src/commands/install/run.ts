@@ -1,9 +1,9 @@
 import { applyInstall } from '../../../install/apply.js';
 import { parseSettings } from '../../../install/entries.js';
-import { listEmbeddingEntries } from '../../../install/find-entries.js';
+import { findStatusLine, listEmbeddingEntries, showsOurLine } from '../../../install/find-entries.js';
 import { isKitCurrent, kitFolderPath } from '../../../install/kit-files.js';
 import { type InstallScope, planInstall } from '../../../install/plan.js';
-import { line, note, warningsPanel } from '../../output/document.js';
+import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
 import { showChange } from '../../terminal/show-settings-change.js';
 import { confirm, show } from '../../terminal/terminal.js';
@@ -15,12 +15,13 @@ export interface InstallOptions {
 }
 
 const SHARED_FILE =
-  'This file is usually committed. For a teammate without memtoll the hooks do nothing, but the status line is blank and hides their own. --scope local keeps it to yourself.';
+  'This file is shared, so it gets the hooks and no status line, which would hide each teammate\'s own. "memtoll install" or --scope local adds the line for you.';
 
 export async function run(caller: Caller, options: InstallOptions): Promise<void> {
   const plan = planInstall(caller.where, options.scope, caller.cwd);
   const isCurrent = isKitCurrent(caller.where, caller.shippedFolder);
   const changesSettings = plan.after !== plan.before;
+  const showsLine = options.scope !== 'project' || showsOurLine(findStatusLine(parseSettings(plan.after)));
   const theirs = listEmbeddingEntries(parseSettings(plan.after));
   const kept =
     theirs.length > 0 && note(`Kept, as commands of your own that run memtoll's scripts: ${theirs.join(', ')}.`);
@@ -30,7 +31,7 @@ export async function run(caller: Caller, options: InstallOptions): Promise<void
   if (changesSettings) await showChange(plan);
   show([
     [line(isCurrent ? 'The scripts are current.' : `The scripts go in ${kitFolderPath(caller.where)}`), kept],
-    warningsPanel(options.scope === 'project' ? [SHARED_FILE] : []),
+    [!showsLine && note(SHARED_FILE)],
   ]);
   if (options.dryRun) return show([[note('Dry run: nothing was changed.')]]);
   if (!(await confirm('Install?', options))) return;
@@ -40,7 +41,7 @@ export async function run(caller: Caller, options: InstallOptions): Promise<void
       backup !== undefined && note(`Backup: ${backup}`),
       line(
         changesSettings
-          ? 'Installed. Start Claude Code to see the status line; "memtoll doctor" checks it.'
+          ? `Installed. ${showsLine ? 'Start Claude Code to see the status line; ' : ''}"memtoll doctor" checks it.`
           : 'The scripts are in place. The settings needed no change.',
       ),
     ],

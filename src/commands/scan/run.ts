@@ -1,12 +1,10 @@
-import { resolve } from 'node:path';
-import { scanTree } from '../../memory/scan-tree.js';
 import { launchFiles, type MemoryTree } from '../../memory/tree.js';
 import type { Caller } from '../../project/caller.js';
-import { latestModel, recentWorkspace } from '../../project/workspace.js';
+import { listProjectWarnings, openProject } from '../../project/project.js';
+import { errorText } from '../../system/errors.js';
 import type { Locations } from '../../system/locations.js';
 import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { rememberExactCounts } from '../../tokens/exact-counts.js';
-import { modelWarnings } from '../../tokens/model-warnings.js';
 import { scanListings } from './listings.js';
 import { buildScan, type Scan, warnOfClientLimit } from './scan.js';
 import { scanDocument } from './view.js';
@@ -26,9 +24,8 @@ interface Counted {
 }
 
 async function countExactly(where: Locations, tree: MemoryTree, chosenModel: string | undefined): Promise<Counted> {
-  const answer = await (await import('../../claude/exact-counts.js')).askClient(tree.project, chosenModel);
-  if ('problem' in answer) return { warning: `Cannot get exact counts, so these are estimates: ${answer.problem}.` };
-  const { tokensByPath, model } = answer;
+  const { askClient } = await import('../../claude/exact-counts.js');
+  const { tokensByPath, model } = await askClient(where, tree.project, chosenModel);
   // Behind a gateway, another maker's model may have counted.
   if (!model?.includes('claude')) return { tokensByPath, model };
   // The count of an index that is cut short includes the client's warning, so it is not the text's own.
@@ -46,11 +43,13 @@ async function maskSecrets(scan: Scan, tree: MemoryTree): Promise<Scan> {
 }
 
 export async function run(caller: Caller, options: ScanOptions, folder: string = '.'): Promise<void> {
-  const tree = scanTree(caller.where, resolve(caller.cwd, folder));
-  const workspace = recentWorkspace(caller, tree.project);
-  const { sessions } = workspace;
-  const counted = options.exact ? await countExactly(caller.where, tree, options.model) : {};
-  const model = options.model ?? counted.model ?? latestModel(sessions);
+  const project = openProject(caller, folder, options);
+  const { tree, sessions } = project;
+  const explain = (error: unknown): Counted => ({
+    warning: `Cannot get exact counts, so these are estimates: ${errorText(error)}`,
+  });
+  const counted = options.exact ? await countExactly(caller.where, tree, options.model).catch(explain) : {};
+  const model = options.model ?? counted.model ?? project.model;
   const { warnings: listingWarnings, ...extensions } = scanListings(caller.where, tree.project, model);
   const whole = buildScan(tree, model, {
     sessions,
@@ -61,10 +60,8 @@ export async function run(caller: Caller, options: ScanOptions, folder: string =
   const scan = options.sections ? await maskSecrets(whole, tree) : whole;
   const warnings = [
     ...(counted.warning ? [counted.warning] : []),
-    ...tree.warnings,
+    ...listProjectWarnings({ ...project, model }),
     ...listingWarnings,
-    ...workspace.warnings,
-    ...modelWarnings(model),
     ...warnOfClientLimit(scan),
   ];
   const view = {

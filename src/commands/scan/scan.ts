@@ -4,7 +4,7 @@ import { parseSections } from '../../markdown/sections.js';
 import { autoMemoryInstructionsSize, wrapperSize } from '../../memory/launch-set.js';
 import type { Obstacle } from '../../memory/obstacles.js';
 import type { Kind } from '../../memory/source-kinds.js';
-import type { DeadImport, MemoryFile, MemoryTree, Place, Scope, Timing } from '../../memory/tree.js';
+import type { DeadImport, FileLine, MemoryFile, MemoryTree, Scope, Timing } from '../../memory/tree.js';
 import { listArrivals } from '../../memory/triggers.js';
 import { windowTokens } from '../../pricing/window.js';
 import { formatCount } from '../../system/format-numbers.js';
@@ -28,7 +28,7 @@ export interface ScannedFile {
   isExact: boolean;
   /** Of the text as loaded. */
   characters: number;
-  importedBy?: Place;
+  importedBy?: FileLine;
   cutLines?: number;
   scopeMistake?: string;
   /** Each heading's own text, without its subsections. */

@@ -1,4 +1,4 @@
-import type { Cut } from '../../cut/apply.js';
+import type { Cut } from '../../cut/cut.js';
 import type { Mask } from '../../cut/diff.js';
 import { type Document, heading, line, warningsPanel } from '../../output/document.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';

@@ -3,6 +3,7 @@ import { concerns, readJournal } from '../../cut/journal.js';
 import type { Session } from '../../figures/selection.js';
 import type { Summary } from '../../figures/summary.js';
 import type { Caller } from '../../project/caller.js';
+import { openProject } from '../../project/project.js';
 import type { Workspace } from '../../project/workspace.js';
 import { findSession } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
@@ -34,7 +35,7 @@ async function auditMainProject(
   const project = onDisk.find((each) => each === resolveLinks(caller.cwd)) ?? onDisk[0];
   if (project === undefined) return { warnings: [] };
   try {
-    const { audit, warnings } = await auditProject(caller, project);
+    const { audit, warnings } = await auditProject(openProject(caller, project));
     return { audit: { project, findings: audit.findings }, warnings };
   } catch (error) {
     // One project's broken config must not cost the whole report.

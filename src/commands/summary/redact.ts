@@ -1,5 +1,6 @@
 import type { Figures, PartFigures } from '../../figures/figures.js';
 import type { Summary } from '../../figures/summary.js';
+import { plural } from '../../system/format-numbers.js';
 import { baseName } from '../../system/paths.js';
 
 export interface Redactor {
@@ -46,10 +47,11 @@ export function createRedactor(): Redactor {
   });
   const summary = (whole: Summary): Summary => ({
     ...whole,
-    // A warning can quote a path, or a model's ARN.
-    warnings: whole.warnings.map((warning) =>
-      /[\\/]/.test(warning) ? 'A warning that names a path is hidden. Run without --redact to read it.' : warning,
-    ),
+    // Any warning can quote a path, a model or a setting.
+    warnings:
+      whole.warnings.length === 0
+        ? []
+        : [`${plural(whole.warnings.length, 'warning is', 'warnings are')} hidden. Run without --redact to read them.`],
     totals: figures(whole.totals),
     sessions: whole.sessions.map((row) => ({ ...figures(row), project: project(row.project), title: null })),
     days: whole.days.map(figures),

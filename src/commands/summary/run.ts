@@ -1,5 +1,4 @@
-import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { measureCoverage } from '../../figures/coverage.js';
 import { measureFourCosts } from '../../figures/four-costs.js';
 import { type SummaryInput, summarize } from '../../figures/summary.js';
@@ -11,11 +10,12 @@ import type { HistoryTotals } from '../../project/cached-totals.js';
 import type { Caller } from '../../project/caller.js';
 import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
 import { hasCapturePlugin, openTotals, openWorkspace, readFileAge, type Workspace } from '../../project/workspace.js';
-import { errorCode, MemtollError } from '../../system/errors.js';
-import { transcriptsFolder } from '../../system/locations.js';
+import { reportPath, transcriptsFolder } from '../../system/locations.js';
 import { memoize } from '../../system/memoize.js';
+import { hideFromGit, writePrivate } from '../../system/private-files.js';
 import { type Period, startOfDay } from '../../system/time.js';
 import { describePeriod, readPeriod } from '../../terminal/period.js';
+import { saveOutput } from '../../terminal/save-output.js';
 import { type FormatOptions, print, renderJson, screen, tell } from '../../terminal/terminal.js';
 import { renderSummaryCsv } from './csv-view.js';
 import { emptyDocument, type Grouping, type SummaryView, summaryDocument } from './view.js';
@@ -51,19 +51,20 @@ const needsSessions = ({ format, by = 'session', redact = false }: SummaryOption
 const chooseLists = (options: SummaryOptions): SummaryInput['lists'] =>
   options.format === 'json' ? {} : { totals: listsExtensions(options) ? 'all' : 'memory', rows: 'none' };
 
-async function deliver(caller: Caller, text: string, options: SummaryOptions): Promise<void> {
-  const out = options.out ?? (options.open ? 'memtoll-report.html' : undefined);
-  if (out === undefined) return print(text);
-  const path = resolve(caller.cwd, out);
-  try {
-    writeFileSync(path, `${text}\n`);
-  } catch (error) {
-    throw new MemtollError(
-      `Cannot write ${path} (${errorCode(error)}). Give --out a file in a folder that exists and is writable.`,
-    );
+/** How a report opens in each format. */
+const REPORT_OPENING =
+  /^(?:<!doctype html>[\s\S]{0,400}<title>memtoll|\{\s*"schema": 1,\s*"pricesAsOf"|(?:session,project|day,sessions|project,sessions|source,kind),|.*(?: sessions? · .* requests? ·|: no requests))/;
+
+async function deliver({ where, cwd }: Caller, text: string, { out, open }: SummaryOptions): Promise<void> {
+  if (out === undefined && !open) return print(text);
+  const path = out === undefined ? reportPath(where) : resolve(cwd, out);
+  if (out !== undefined) saveOutput(where, path, `${text}\n`, 'report', (earlier) => REPORT_OPENING.test(earlier));
+  else {
+    hideFromGit(dirname(path));
+    writePrivate(path, `${text}\n`);
   }
   tell(`Wrote ${path}`);
-  if (options.open)
+  if (open)
     await (await import('open'))
       .default(path)
       .catch(() => tell('No browser could be started. Open the file yourself.'));
@@ -113,7 +114,13 @@ async function render(
     shown.warnings.forEach(tell);
     return renderSummaryCsv(shown, options.by);
   }
-  const document = history.totals.length === 0 ? emptyDocument(shown, view, options) : summaryDocument(shown, view);
+  const document =
+    history.totals.length === 0
+      ? emptyDocument(shown, view, {
+          ...options,
+          project: options.redact && options.project ? 'that project' : options.project,
+        })
+      : summaryDocument(shown, view);
   return options.format === 'markdown'
     ? renderMarkdown(document)
     : renderTerminal(document, options.out ? { ...screen(), hasColor: false } : screen());

@@ -1,11 +1,12 @@
 import { tmpdir } from 'node:os';
-import { type Checkout, findCheckout } from '../../memory/repository-tree.js';
-import { scanTree } from '../../memory/scan-tree.js';
+import { requireTrust } from '../../claude/start.js';
+import type { Checkout } from '../../memory/repository-tree.js';
 import { launchFiles } from '../../memory/tree.js';
 import { line, note, warningsPanel } from '../../output/document.js';
 import { renderTerminal } from '../../output/terminal.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import type { Caller } from '../../project/caller.js';
+import { openProject } from '../../project/project.js';
 import { MemtollError } from '../../system/errors.js';
 import { readBytes, resolveLinks } from '../../system/files.js';
 import { formatTokensShort, formatUsd, plural } from '../../system/format-numbers.js';
@@ -84,8 +85,9 @@ function announce({ tree, change }: Original, { tasks, runs, model, allow, maxUs
 export async function run(caller: Caller, options: TrialOptions): Promise<void> {
   const { home } = caller.where;
   const tasks = readTasks(caller.cwd, options);
-  const checkout = findCheckout(caller.cwd);
-  const { root, project } = checkout;
+  const opened = openProject(caller, '.');
+  const { root, folder: project } = opened;
+  const checkout = { root, project };
   if ([home, tmpdir()].some((folder) => isInside(resolveLinks(folder), root)))
     throw new MemtollError(
       `A trial copies the project, and ${root} holds your home or temporary folder. Run it in a project.`,
@@ -94,13 +96,14 @@ export async function run(caller: Caller, options: TrialOptions): Promise<void> 
   const allow = (options.allow ?? []).flatMap((rules) => rules.match(/[^\s,(]+(?:\([^)]*\))?/g) ?? []);
   const needsIgnored = allow.length > 0 || tasks.some((task) => task.check);
   const original = {
+    where: caller.where,
     root,
-    home,
     needsIgnored,
     change: chooseChange(caller, checkout, options),
-    tree: scanTree(caller.where, project),
+    tree: opened.tree,
   };
   const plan: TrialPlan = { ...options, tasks, allow, timeoutMs: options.timeout * 1000, onRunEnd: tell };
+  requireTrust(caller.where, project);
   announce(original, plan);
   if (!(await confirm('Start?', options))) return;
 

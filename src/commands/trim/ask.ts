@@ -1,17 +1,15 @@
 // Asks about each move on a terminal.
 import { createInterface } from 'node:readline';
-import type { ShownMove } from '../../cut/judge/proposed-move.js';
-import { formatEstimate } from '../../system/format-numbers.js';
 import { tell } from '../../terminal/terminal.js';
 
 const CHOICES = 'y = yes, n = no, d = show the diff, a = this and all the rest, q = stop and change nothing';
 
 /** Returns the places of the moves that the user took. Ending the input is the same as `q`. */
-export async function askAboutEach(moves: readonly ShownMove[], showDiff: (place: number) => void): Promise<number[]> {
+export async function askAboutEach(moves: readonly string[], showDiff: (place: number) => void): Promise<number[]> {
   const input = createInterface({ input: process.stdin, terminal: false });
   const answers = input[Symbol.asyncIterator]();
-  const ask = async ({ title, destination, savedTokens }: ShownMove, place: number): Promise<string> => {
-    tell(`\n${place + 1}/${moves.length} ${title} → ${destination} (${formatEstimate(savedTokens)} tokens)`);
+  const ask = async (move: string, place: number): Promise<string> => {
+    tell(`\n${place + 1}/${moves.length} ${move}`);
     for (;;) {
       process.stderr.write('Do it? [y/n/d/a/q] ');
       const { value = 'q' } = await answers.next();

@@ -31,6 +31,7 @@ export const trimCommand: CommandDefinition = (caller) =>
         .argParser(parseTarget)
         .conflicts('plan'),
     )
+    .option('--user', "cut your own files in Claude Code's config folder, which load in every project")
     .option('--diff', 'show every edit')
     .option('--out <file>', 'write the plan as JSON')
     .option('--plan <file>', 'use this plan instead of making one; - reads it from stdin')

@@ -1,60 +1,58 @@
 import { resolve } from 'node:path';
-import { applyCut, listAllChanges } from '../../cut/apply.js';
+import { applyCut } from '../../cut/apply.js';
 import { writeBrief } from '../../cut/brief.js';
+import { buildCut, writeDownPlan } from '../../cut/build-cut.js';
+import type { Cut, Move } from '../../cut/cut.js';
+import { describeDestination, describeSubject } from '../../cut/describe-move.js';
 import { createMaskFor, type Mask, maskChanges, renderChanges } from '../../cut/diff.js';
-import type { Survey } from '../../cut/judge/survey.js';
-import { buildCut, type PlanCut, writeDownPlan } from '../../cut/plan/build-cut.js';
 import { readPlan } from '../../cut/plan/read-plan.js';
-import { createPlanJsonSchema, type Plan } from '../../cut/plan/schema.js';
-import type { TrimTarget } from '../../cut/prepare-trim.js';
+import { createPlanJsonSchema } from '../../cut/plan/schema.js';
+import type { TrimRequest } from '../../cut/prepare-trim.js';
 import { prepareTrim, type Trim } from '../../cut/prepare-trim.js';
-import { forgetPreview } from '../../cut/previews.js';
+import { replayCut } from '../../cut/replay-move.js';
 import type { Caller } from '../../project/caller.js';
 import { MemtollError } from '../../system/errors.js';
-import { readFields, tryStat } from '../../system/files.js';
+import { formatEstimate } from '../../system/format-numbers.js';
+import { asFields, parseJson } from '../../system/json.js';
 import { plainText } from '../../system/plain-text.js';
-import { replaceFile } from '../../system/user-files.js';
+import { maskStrings } from '../../system/secrets.js';
+import { saveOutput } from '../../terminal/save-output.js';
 import { confirm, type FormatOptions, print, renderJson, screen, show, tell } from '../../terminal/terminal.js';
 import { askAboutEach } from './ask.js';
-import { describeDone, describePreview, listShownMoves, toJson } from './view.js';
+import { describeDone, describePreview, toJson } from './view.js';
 
-interface TrimOptions extends FormatOptions<'table' | 'json'> {
-  target?: TrimTarget;
+interface TrimOptions extends FormatOptions<'table' | 'json'>, Omit<TrimRequest, 'plan'> {
   plan?: string;
   out?: string;
-  brief?: boolean;
   schema?: boolean;
   diff?: boolean;
-  model?: string;
   apply?: boolean;
   yes?: boolean;
 }
 
-function savePlan({ where }: Caller, path: string, plan: Plan): void {
-  if (tryStat(path)?.size && !Array.isArray(readFields(path).moves))
-    throw new MemtollError(`${path} exists and is not a plan. Give --out another file.`);
-  replaceFile(path, `${JSON.stringify(plan, null, 2)}\n`, where);
-}
-
-async function printBrief(trim: Trim, survey: Survey): Promise<void> {
-  const brief = writeBrief(trim, survey);
+async function printBrief(trim: Trim): Promise<void> {
+  const brief = writeBrief(trim);
   const mask = await createMaskFor([brief]);
   for (const warning of trim.warnings) tell(`! ${warning}`);
   print(mask(brief).split('\n').map(plainText).join('\n'));
 }
 
 /** The part of the cut that the user agrees to. */
-async function agreeOn(trim: Trim, mask: Mask, options: TrimOptions): Promise<PlanCut | undefined> {
-  const { project, cut } = trim;
+async function agreeOn({ survey, cut }: Trim, mask: Mask, options: TrimOptions): Promise<Cut | undefined> {
   if (options.yes || !process.stdin.isTTY) return (await confirm('Make all these moves?', options)) ? cut : undefined;
-  const buildOnly = (places: readonly number[]): PlanCut =>
+  const { project } = survey;
+  const buildOnly = (places: readonly number[]): Cut =>
     buildCut(
       project,
-      places.flatMap((place) => cut.moves[place]?.move ?? []),
+      places.flatMap((place) => cut.moves[place]?.planned ?? []),
     );
-  const showDiff = (place: number): void => tell(renderChanges(listAllChanges(buildOnly([place])), mask, false));
-  const taken = await askAboutEach(listShownMoves(trim, mask), showDiff);
-  if (taken.length > 0) return buildOnly(taken);
+  const showDiff = (place: number): void => tell(renderChanges(buildOnly([place]).changes, mask, false));
+  const describe = (move: Move): string =>
+    mask(
+      `${describeSubject(move)} → ${describeDestination(project, move)} (${formatEstimate(move.savedTokens)} tokens)`,
+    );
+  const taken = await askAboutEach(cut.moves.map(describe), showDiff);
+  if (taken.length > 0) return replayCut(survey, buildOnly(taken));
   tell('Nothing was changed.');
   return undefined;
 }
@@ -66,30 +64,31 @@ export async function run(caller: Caller, options: TrimOptions, folder: string =
       'A plan on stdin leaves no way to answer a question. Add --yes, or save the plan in a file.',
     );
   const plan = options.plan === undefined ? undefined : await readPlan(caller.cwd, options.plan);
-  const trim = prepareTrim(caller, { ...options, folder, plan });
-  const { project, cut, survey } = trim;
-  if (options.out) savePlan(caller, resolve(caller.cwd, options.out), writeDownPlan(project, cut));
-  if (options.brief && survey) return printBrief(trim, survey);
+  const trim = prepareTrim(caller, folder, { ...options, plan });
+  const { survey, cut } = trim;
+  if (options.out) {
+    const text = `${JSON.stringify(writeDownPlan(survey.project, cut), null, 2)}\n`;
+    saveOutput(caller.where, resolve(caller.cwd, options.out), text, 'plan', (earlier) =>
+      Array.isArray(asFields(parseJson(earlier)).moves),
+    );
+  }
+  if (options.brief) return printBrief(trim);
 
   // Whole files are searched for secrets only when their text may be shown.
   const mayShowText = options.diff || (options.apply && !options.yes);
   const mask = await (mayShowText
-    ? maskChanges(listAllChanges(cut))
-    : createMaskFor(cut.moves.map(({ move }) => JSON.stringify(move))));
+    ? maskChanges(cut.changes)
+    : createMaskFor(cut.moves.map((move) => JSON.stringify(move))));
   if (options.format !== 'json') {
-    if (options.diff) print(`${renderChanges(listAllChanges(cut), mask, screen().hasColor)}\n`);
-    show(describePreview(trim, mask, options));
+    if (options.diff) print(`${renderChanges(cut.changes, mask, screen().hasColor)}\n`);
+    show(maskStrings(describePreview(trim, options), mask));
   }
-
   const agreed = options.apply && cut.moves.length > 0 ? await agreeOn(trim, mask, options) : undefined;
-  if (agreed) {
-    applyCut(caller.where, project.tree.project, 'trim', agreed);
-    for (const { source } of agreed.files) forgetPreview(caller.where, source.path);
-  }
+  if (agreed) applyCut(survey.project, 'trim', agreed);
   const result = { ...trim, cut: agreed ?? cut };
   if (options.format === 'json') {
-    const diff = options.diff ? renderChanges(listAllChanges(result.cut), mask, false) : undefined;
-    print(renderJson({ applied: agreed !== undefined, ...toJson(result, mask), diff }));
+    const diff = options.diff ? renderChanges(result.cut.changes, mask, false) : undefined;
+    print(renderJson({ applied: agreed !== undefined, ...maskStrings(toJson(result), mask), diff }));
   } else if (agreed) {
     print('');
     show(describeDone(result));

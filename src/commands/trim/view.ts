@@ -1,10 +1,14 @@
-import { posix } from 'node:path';
-import type { Mask } from '../../cut/diff.js';
-import { type ShownMove, showMove } from '../../cut/judge/proposed-move.js';
-import { writeDownPlan } from '../../cut/plan/build-cut.js';
-import { type Project, spellPath } from '../../cut/plan/project.js';
+import { basename, posix } from 'node:path';
+import { writeDownPlan } from '../../cut/build-cut.js';
+import type { Cut, Move } from '../../cut/cut.js';
+import { describeDestination, describeSubject, findMoveLines } from '../../cut/describe-move.js';
+import type { EditableProject } from '../../cut/editable-project.js';
+import { spellPath } from '../../cut/editable-project.js';
 import type { Trim } from '../../cut/prepare-trim.js';
-import { describeSaving, projectSaving } from '../../figures/saving.js';
+import { describeSaving } from '../../figures/saving.js';
+import { WORTH_SPLITTING_TOKENS } from '../../figures/summary.js';
+import { launchFiles } from '../../memory/tree.js';
+import type { Paragraph } from '../../output/document.js';
 import {
   type Column,
   type Document,
@@ -15,9 +19,11 @@ import {
   type Panel,
   warningsPanel,
 } from '../../output/document.js';
+import { priceSaving } from '../../project/price-saving.js';
+import type { Project } from '../../project/project.js';
 import { formatEstimate, formatPercent, plural } from '../../system/format-numbers.js';
-import { maskStrings } from '../../system/secrets.js';
 import { sum } from '../../system/statistics.js';
+import { tokensIn } from '../../tokens/size.js';
 
 const NOTHING_TO_MOVE =
   'Nothing is safe to move by its shape. "memtoll trim --target 30%" is bolder, and "memtoll trim --brief" lets Claude judge.';
@@ -30,12 +36,10 @@ function describeTotal({ beforeTokens, cut: { savedTokens } }: Trim): string {
   return `${formatEstimate(beforeTokens)} → ${formatEstimate(beforeTokens - savedTokens)} tokens (${share} ${savedTokens < 0 ? 'more' : 'less'})`;
 }
 
-export const listShownMoves = ({ project, cut }: Trim, mask: Mask): ShownMove[] =>
-  cut.moves.map((move) => maskStrings(showMove(project, move), mask));
-
-function tabulateMoves(project: Project, moves: readonly ShownMove[]): Panel {
-  const isOneFile = new Set(moves.map(({ path }) => path)).size === 1 && moves[0]?.to !== 'exclude';
-  const folders = new Set(moves.filter(({ to }) => to === 'doc').map(({ destination }) => posix.dirname(destination)));
+function tabulateMoves(project: Project, moves: readonly Move[]): Panel {
+  const isOneFile = new Set(moves.map(({ path }) => path)).size === 1 && moves[0]?.planned.to !== 'exclude';
+  const documents = moves.filter(({ planned }) => planned.to === 'doc');
+  const folders = new Set(documents.map((move) => posix.dirname(describeDestination(project, move))));
   const [docsFolder] = folders.size === 1 ? folders : [];
   const columns: Column[] = [
     { title: isOneFile ? `From ${spellPath(project, moves[0]?.path ?? '')}` : 'What', shrink: 'end' },
@@ -43,58 +47,95 @@ function tabulateMoves(project: Project, moves: readonly ShownMove[]): Panel {
     { title: 'Why', shrink: 'end' },
     ...numeric('Saves'),
   ];
-  const rows = moves.map(({ path, title, to, destination, why, savedTokens }) => [
-    isOneFile || to === 'exclude' ? title : `${posix.basename(spellPath(project, path))}: ${title}`,
-    docsFolder && to === 'doc' ? posix.basename(destination) : destination,
-    why,
-    savedTokens === 0 ? 'not at launch' : formatEstimate(savedTokens),
+  const rows = moves.map((move) => [
+    isOneFile || move.exclusion ? describeSubject(move) : `${basename(move.path)}: ${describeSubject(move)}`,
+    docsFolder && documents.includes(move) ? basename(move.destination ?? '') : describeDestination(project, move),
+    move.planned.why ?? '',
+    move.savedTokens === 0 ? 'not at launch' : formatEstimate(move.savedTokens),
   ]);
   return [{ columns, rows }, docsFolder !== undefined && note(`Documents go to ${docsFolder}/.`)];
 }
 
-export function describePreview(trim: Trim, mask: Mask, { apply, out }: { apply?: boolean; out?: string }): Document {
-  const { project, cut, survey, beforeTokens, pace, warnings } = trim;
+/** A plan from elsewhere puts its own words into every prompt, so the user reads them first. */
+function listNewText({ moves }: Cut): Panel {
+  const texts = moves.flatMap(({ planned, pointer }) =>
+    [pointer, planned.to === 'skill' && planned.description].filter((text) => typeof text === 'string'),
+  );
+  return [texts.length > 0 && line('The plan adds this text:'), ...texts.map((text) => ({ text, indent: 2 }))];
+}
+
+function mentionUserFiles({ tree, model, reach }: EditableProject): Paragraph | false {
+  const tokens = sum(launchFiles(tree).map(({ scope, size }) => (scope === 'user' ? tokensIn(size, model) : 0)));
+  return (
+    !reach.includesUser &&
+    tokens >= WORTH_SPLITTING_TOKENS &&
+    note(`Your own files add ${formatEstimate(tokens)} in every project: --user cuts those.`)
+  );
+}
+
+export function describePreview(
+  trim: Trim,
+  { apply, out, plan }: { apply?: boolean; out?: string; plan?: string },
+): Document {
+  const { survey, cut, beforeTokens, warnings } = trim;
+  const { project } = survey;
   if (beforeTokens === 0 && cut.moves.length === 0)
     return [[line('No memory file loads at launch here.')], warningsPanel(warnings)];
   if (cut.moves.length === 0)
     return [
       [
         line(
-          `Launch files: ${formatEstimate(beforeTokens)} tokens. ${survey ? NOTHING_TO_MOVE : 'The plan has no moves.'}`,
+          `Launch files: ${formatEstimate(beforeTokens)} tokens. ${plan ? 'The plan has no moves.' : NOTHING_TO_MOVE}`,
         ),
+        mentionUserFiles(project),
       ],
       warningsPanel(warnings),
     ];
   const keptRules = sum(cut.files.map((file) => file.keptRules));
-  const saving = projectSaving(cut.savedTokens, pace);
+  const saving = { ...priceSaving(project, cut.moves), tokensPerSession: cut.savedTokens };
   return [
-    tabulateMoves(project, listShownMoves(trim, mask)),
+    tabulateMoves(project, cut.moves),
+    plan ? listNewText(cut) : [],
     [
       heading(`Launch files: ${describeTotal(trim)}, net of pointers`),
-      pace && cut.savedTokens > 0 && line(`Saves ${describeSaving(saving)}, less what Claude reads back.`),
+      Number(saving.usdPerMonth) > 0 && line(`Saves ${describeSaving(saving)}.`),
       keptRules > 0 &&
         line(`${plural(keptRules, 'rule in the moved text stays', 'rules in the moved text stay')} loaded as a copy.`),
-      survey?.uses.size === 0 && note('Judged by shape alone: use is judged once five sessions have carried a file.'),
+      !plan &&
+        survey.uses.size === 0 &&
+        note('Judged by shape alone: use is judged once five sessions have carried a file.'),
+      mentionUserFiles(project),
     ],
     warningsPanel(warnings),
     [!apply && note(out ? `The plan is in ${out}. ${PREVIEW_ONLY}` : PREVIEW_ONLY)],
   ];
 }
 
-export const describeDone = (trim: Trim): Document => [
-  [heading(`Done: ${describeTotal(trim)} in new sessions.`), line(NEXT_STEPS)],
-];
-
-export function toJson(trim: Trim, mask: Mask): object {
-  const { project, cut, beforeTokens, pace, warnings } = trim;
+export function toJson({ survey: { project }, cut, beforeTokens, warnings }: Trim): object {
+  const moves = cut.moves.map((move) => ({
+    path: move.path,
+    lines: findMoveLines(project, move),
+    title: describeSubject(move),
+    to: move.planned.to,
+    destination: move.destination && spellPath(project, move.destination),
+    why: move.planned.why ?? '',
+    savedTokens: move.savedTokens,
+    pointer: move.pointer,
+    excludes: move.exclusion,
+  }));
   return {
     savedTokens: cut.savedTokens,
     beforeTokens,
     afterTokens: beforeTokens - cut.savedTokens,
-    usdPerMonth: projectSaving(cut.savedTokens, pace).usdPerMonth,
+    usdPerMonth:
+      project.sessions.length === 0 && !project.reach.includesUser ? null : priceSaving(project, cut.moves).usdPerMonth,
     model: project.model,
-    moves: listShownMoves(trim, mask),
-    plan: maskStrings(writeDownPlan(project, cut), mask),
+    moves,
+    plan: writeDownPlan(project, cut),
     warnings,
   };
 }
+
+export const describeDone = (trim: Trim): Document => [
+  [heading(`Done: ${describeTotal(trim)} in new sessions.`), line(NEXT_STEPS)],
+];

@@ -10,6 +10,7 @@ export const undoCommand: CommandDefinition = (caller) =>
   defineCommand('undo', 'take back the last split or trim here', 'undo --yes')
     .addOption(formatOption(['table', 'json']))
     .addOption(jsonOption())
+    .option('--user', 'take back the last cut of your own files, wherever it was made')
     .option('--keep-edits', 'undo although files were edited since, and keep those edits')
     .option('--forget', 'change no file, and let the next undo reach the one before')
     .addOption(yesOption())

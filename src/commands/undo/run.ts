@@ -1,3 +1,4 @@
+import { basename, dirname, join } from 'node:path';
 import { restoreFiles } from '../../cut/apply.js';
 import { maskChanges, renderChanges } from '../../cut/diff.js';
 import { forgetEntry, type JournalEntry, originalPath } from '../../cut/journal.js';
@@ -10,11 +11,14 @@ import type { Caller } from '../../project/caller.js';
 import { computeDigest } from '../../system/digest.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks, tryStat } from '../../system/files.js';
+import { ignoredAmong } from '../../system/git.js';
 import type { Locations } from '../../system/locations.js';
+import { splitsFolder } from '../../system/locations.js';
 import { createFile } from '../../system/user-files.js';
 import { confirm, type FormatOptions, print, renderJson, screen, show } from '../../terminal/terminal.js';
 
 interface UndoOptions extends FormatOptions<'table' | 'json'> {
+  user?: boolean;
   keepEdits?: boolean;
   forget?: boolean;
   yes?: boolean;
@@ -37,13 +41,15 @@ function planOrRefuse(where: Locations, entry: JournalEntry, { keepEdits }: Undo
   );
 }
 
-/** Saves each file whose edits could not be merged beside itself. Returns what the user should know. */
+/** Saves each file whose edits could not be merged, beside itself unless it is private. Returns what the user should know. */
 function saveEdits(where: Locations, { changes, edited, left }: Undo): string[] {
   const notes = edited.map(({ path, isMerged }) => {
     const bytes = changes.find((change) => change.path === path)?.before;
     if (isMerged || !bytes) return `${path} keeps your later edits.`;
-    const copy = `${path}.edited-${computeDigest(bytes).slice(0, 6)}`;
-    if (!tryStat(copy)) createFile(copy, bytes, tryStat(path)?.mode, where);
+    const name = `${basename(path)}.edited-${computeDigest(bytes).slice(0, 6)}`;
+    const isPrivate = ignoredAmong([path]).size > 0 || name.includes('.local.');
+    const copy = join(isPrivate ? splitsFolder(where) : dirname(path), name);
+    if (!tryStat(copy)) createFile(copy, bytes, tryStat(path)?.mode);
     return `Your edits to ${path} could not be merged. That version is saved as ${copy}.`;
   });
   return [...notes, ...left.map((path) => `${path} was edited, so it is left in place.`)];
@@ -61,7 +67,7 @@ async function forget({ where }: Caller, entry: JournalEntry, options: UndoOptio
 
 export async function run(caller: Caller, options: UndoOptions): Promise<void> {
   const { where } = caller;
-  const entry = findLastEntry(where, resolveLinks(caller.cwd));
+  const entry = findLastEntry(where, resolveLinks(caller.cwd), options.user);
   if (options.forget) return forget(caller, entry, options);
   const { changes } = planOrRefuse(where, entry, options);
   if (options.format !== 'json') print(renderChanges(changes, await maskChanges(changes), screen().hasColor));

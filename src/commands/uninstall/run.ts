@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { applyUninstall, listOtherInstalls } from '../../../install/apply.js';
 import { parseSettings } from '../../../install/entries.js';
 import { listEmbeddingEntries } from '../../../install/find-entries.js';
@@ -5,11 +6,13 @@ import type { InstallScope } from '../../../install/plan.js';
 import { planUninstall } from '../../../install/plan.js';
 import { removeCache, removeKit, removeSettingsFiles } from '../../../install/remove-files.js';
 import { purgeSplits } from '../../cut/journal.js';
+import { removePreviews } from '../../cut/previews.js';
 import { revisionsPath } from '../../export/revisions.js';
 import { removeHistory } from '../../history/own-files.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
 import type { Locations } from '../../system/locations.js';
+import { reportPath } from '../../system/locations.js';
 import { removeIfEmpty, removeQuietly } from '../../system/private-files.js';
 import { showChange } from '../../terminal/show-settings-change.js';
 import { confirm, show } from '../../terminal/terminal.js';
@@ -25,7 +28,9 @@ interface UninstallOptions {
 function purge(where: Locations, isInstalledElsewhere: boolean): void {
   removeHistory(where);
   removeCache(where);
-  removeQuietly(revisionsPath(where));
+  removePreviews(where);
+  for (const path of [revisionsPath(where), reportPath(where)]) removeQuietly(path);
+  removeIfEmpty(dirname(reportPath(where)));
   if (isInstalledElsewhere) return;
   purgeSplits(where);
   removeSettingsFiles(where);

@@ -1,13 +1,12 @@
 // Chooses and checks the new files that moved text goes to.
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { MemtollError } from '../../system/errors.js';
-import { listFolder } from '../../system/files.js';
+import { listFolder, resolveExistingLinks, resolveLinks } from '../../system/files.js';
 import type { Locations } from '../../system/locations.js';
 import { memoize } from '../../system/memoize.js';
 import { fromHome, isInside } from '../../system/paths.js';
 import { shortenTitle } from '../pointer.js';
-import { inspectOwner, type OwnerFolders } from './docs-folder.js';
-import { findClaudeFolder, type Source } from './source.js';
+import type { Source } from './source.js';
 
 const MAX_SLUG_CHARACTERS = 40;
 
@@ -27,15 +26,14 @@ export function makeSlug(title: string): string {
 const loadsByName = (path: string): boolean => /^(?:claude|claude\.local|agents|memory)\.md$/i.test(basename(path));
 
 /** Knows which paths are taken, on disk or by an earlier move. Case is ignored, as some disks do. */
-export interface Places {
-  inspectOwner(owner: string): OwnerFolders;
+export interface FreePaths {
   isTaken(path: string): boolean;
   take(path: string): string;
   /** Takes the first free one of `name`, `name-2`, `name-3` and so on. */
   takeFree(folder: string, name: string, ending: string): string;
 }
 
-export function createPlaces(inspect: Places['inspectOwner'] = memoize(inspectOwner)): Places {
+export function createFreePaths(): FreePaths {
   const listNames = memoize((folder: string) => new Set(listFolder(folder).map(({ name }) => name.toLowerCase())));
   const nextSerials = new Map<string, number>();
   const isTaken = (path: string): boolean => listNames(dirname(path)).has(basename(path).toLowerCase());
@@ -52,27 +50,22 @@ export function createPlaces(inspect: Places['inspectOwner'] = memoize(inspectOw
       return take(path);
     }
   };
-  return { inspectOwner: inspect, isTaken, take, takeFree };
+  return { isTaken, take, takeFree };
 }
 
-export function findDocsFolder(places: Places, { isIndex, scope, owner }: Source): string {
-  if (isIndex) return owner;
-  return scope === 'user' ? join(owner, 'docs') : places.inspectOwner(owner).docs;
-}
-
-export const findRulesFolder = (source: Source): string => join(findClaudeFolder(source), 'rules');
-
-export const takeDestination = (places: Places, source: Source, folder: string, title: string): string =>
-  places.takeFree(folder, makeSlug(title), source.scope === 'local' ? '.local.md' : '.md');
+export const takeDestination = (paths: FreePaths, folder: string, title: string): string =>
+  paths.takeFree(folder, makeSlug(title), '.md');
 
 /** Refuses a path that the user chose if it exists, or if it would load at another time than they expect. */
-export function checkDestination(where: Locations, places: Places, path: string, isRule: boolean): void {
+export function checkDestination(where: Locations, paths: FreePaths, path: string, isRule: boolean): void {
   const isIn = (...folders: string[]): boolean =>
     folders.some(
       (name) =>
-        isInside(path, join(where.claude, name)) || path.toLowerCase().includes(`${sep}.claude${sep}${name}${sep}`),
+        isInside(resolveExistingLinks(path), resolveLinks(join(where.claude, name))) ||
+        isInside(path, join(where.claude, name)) ||
+        path.toLowerCase().includes(`${sep}.claude${sep}${name}${sep}`),
     );
-  if (places.isTaken(path)) throw new MemtollError(`${path} exists, and memtoll never overwrites. Name a new file.`);
+  if (paths.isTaken(path)) throw new MemtollError(`${path} exists, and memtoll never overwrites. Name a new file.`);
   if (isRule && !(isIn('rules') && path.endsWith('.md')))
     throw new MemtollError('A rule with paths must be a .md file under .claude/rules.');
   if (!isRule && (isIn('rules', 'skills', 'commands', 'agents', 'output-styles') || loadsByName(path)))
@@ -85,4 +78,4 @@ export const linkBetween = (folder: string, path: string): string => relative(fo
 
 /** A path as a pointer in `source` spells it. */
 export const spellDestination = (source: Source, destination: string, home: string): string =>
-  source.scope === 'user' ? fromHome(destination, home) : linkBetween(source.owner, destination);
+  source.scope === 'user' || source.linkedFolder ? fromHome(destination, home) : linkBetween(source.owner, destination);

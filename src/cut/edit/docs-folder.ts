@@ -1,9 +1,11 @@
 // Where moved text may go without being published on a docs site, or hidden from the team by git.
 import { join } from 'node:path';
 import { listFolder, resolveLinks, tryStat } from '../../system/files.js';
-import { ignoredAmong } from '../../system/git.js';
+import { ignoredAmong, isTracked } from '../../system/git.js';
+import { findOrCompute, memoize } from '../../system/memoize.js';
 import { isInside } from '../../system/paths.js';
-import { findRepository } from '../../system/repository.js';
+import type { Source } from './source.js';
+import { findClaudeFolder } from './source.js';
 
 /** Files beside `docs/` that make a site of it. */
 const SITE_BESIDE_DOCS =
@@ -22,24 +24,43 @@ function isDocsTaken(owner: string): boolean {
   );
 }
 
-export interface OwnerFolders {
-  /** The folder for documents. */
+/** memtoll makes this folder for private text where git would otherwise take it, with a .gitignore of its own. */
+export const PRIVATE_FOLDER = 'private-memory';
+
+export interface DestinationFolders {
   docs: string;
-  /** Whether git would leave out a new rule or skill, while it shares the file that points to it. */
+  rules: string;
+  /** Git ignores the source, or will be told to. */
+  isPrivate: boolean;
+  /** Git would leave out a new rule or skill, while it shares the file that points to it. */
   isClaudeIgnored: boolean;
 }
 
-export function inspectOwner(owner: string): OwnerFolders {
-  const makeProbe = (folder: string): string => join(owner, folder, 'notes.md');
-  const choices = [...(isDocsTaken(owner) ? [] : ['docs']), '.claude/docs', 'agent-docs'];
-  const extensions = ['.claude/rules', '.claude/skills/notes'].map(makeProbe);
-  const main = join(owner, 'CLAUDE.md');
-  const ignored = findRepository(owner)
-    ? ignoredAmong(owner, [...choices.map(makeProbe), ...extensions, main])
-    : new Set();
-  const matchesMain = (path: string): boolean => ignored.has(path) === ignored.has(main);
-  return {
-    docs: join(owner, choices.find((folder) => matchesMain(makeProbe(folder))) ?? (choices[0] as string)),
-    isClaudeIgnored: !ignored.has(main) && extensions.some((path) => ignored.has(path)),
+function listDocsChoices({ isIndex, scope, owner, linkedFolder }: Source): string[] {
+  if (isIndex) return [owner];
+  if (scope === 'user' || linkedFolder) return [join(linkedFolder ?? owner, 'docs')];
+  return [...(isDocsTaken(owner) ? [] : ['docs']), '.claude/docs', 'agent-docs'].map((name) => join(owner, name));
+}
+
+/** Moved text is shared exactly when its source is. Git is asked only once a file is about to be cut. */
+export function createFolderFinder(sources: readonly Source[]): (source: Source) => DestinationFolders {
+  const listIgnored = memoize<void, Set<string>>(() => ignoredAmong(sources.map(({ path }) => path)));
+  const known = new Map<string, DestinationFolders>();
+  return (source) => {
+    const { path, owner, scope, isIndex, linkedFolder } = source;
+    const isPrivate = listIgnored().has(path) || (scope === 'local' && !isTracked(path));
+    return findOrCompute(known, Number.POSITIVE_INFINITY, [owner, scope, linkedFolder, isPrivate].join('\n'), () => {
+      const [claude, choices] = [findClaudeFolder(source), listDocsChoices(source)];
+      const [rules, skill] = [join(claude, 'rules'), join(claude, 'skills', 'notes')];
+      const ignored = ignoredAmong([...choices, rules, skill].map((folder) => join(folder, 'notes.md')));
+      const fits = (folder: string): boolean => ignored.has(join(folder, 'notes.md')) === isPrivate;
+      const otherDocs = isPrivate ? join(linkedFolder ?? (isIndex ? owner : claude), PRIVATE_FOLDER) : choices[0];
+      return {
+        docs: choices.find(fits) ?? (otherDocs as string),
+        rules: isPrivate && !fits(rules) ? join(rules, PRIVATE_FOLDER) : rules,
+        isPrivate,
+        isClaudeIgnored: !isPrivate && !(fits(rules) && fits(skill)),
+      };
+    });
   };
 }

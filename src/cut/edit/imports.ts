@@ -35,8 +35,13 @@ export interface Mention {
   spelling: string;
 }
 
+const knownMentions = new WeakMap<OpenFile, Map<string, Mention[]>>();
+
 /** Where each file is imported, by its real path. */
-export function findMentions({ source, text, outline }: OpenFile, home: string): Map<string, Mention[]> {
+export function findMentions(file: OpenFile, home: string): Map<string, Mention[]> {
+  const { source, text, outline } = file;
+  const known = knownMentions.get(file);
+  if (known) return known;
   const targets = new Map(
     listLiveImports(text, source.path, home).map(({ spelling, target }) => [spelling, resolveLinks(target)]),
   );
@@ -45,7 +50,9 @@ export function findMentions({ source, text, outline }: OpenFile, home: string):
       targets.has(spelling) ? [{ at, spelling }] : [],
     ),
   );
-  return groupBy(mentions, ({ spelling }) => targets.get(spelling) as string);
+  const byTarget = groupBy(mentions, ({ spelling }) => targets.get(spelling) as string);
+  knownMentions.set(file, byTarget);
+  return byTarget;
 }
 
 /**

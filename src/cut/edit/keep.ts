@@ -1,5 +1,5 @@
 // Decides which lines of moved text also stay in the loaded file, as a copy.
-import { type LineRange, listBlocksIn, textIn } from '../../markdown/blocks.js';
+import { clipBlocks, type LineRange, listBlocksIn, textIn } from '../../markdown/blocks.js';
 import { findHardRules, findRulesIn } from '../../markdown/hard-rules.js';
 import { lineNumbersIn, type Outline } from '../../markdown/outline.js';
 import { addContext } from '../../markdown/rule-context.js';
@@ -27,7 +27,7 @@ export function findKeptLines(
 ): Kept {
   if (keep === 'nothing') return { lines: [], ruleCount: 0 };
   const { lines } = outline;
-  const blocks = listBlocksIn(outline.blocks, range);
+  const blocks = clipBlocks(outline.blocks, range);
   const headings = new Set(blocks.filter(({ type }) => type === 'heading').map(({ start }) => start));
   const sections = listBlocksIn(outline.sections, range);
   const isTitledAsRules = sections.some(({ title }) => isRulesTitle(title) && givesOrder(title));

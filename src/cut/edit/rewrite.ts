@@ -1,5 +1,5 @@
 // Turns one file's text into the text that stays and the texts that move.
-import { type Block, listBlocksIn, textIn } from '../../markdown/blocks.js';
+import { type Block, clipBlocks, textIn } from '../../markdown/blocks.js';
 import { lineNumbersIn, type Outline } from '../../markdown/outline.js';
 import { shortenTitle } from '../pointer.js';
 import type { Part, Passage } from '../select.js';
@@ -10,6 +10,8 @@ export interface Rewritten {
   /** For each passage, what took its place and what it became in its destination. */
   passages: Map<Passage, { replacement: string; moved: string }>;
 }
+
+const BULLET = /^\s*(?:[-*+]|\d+[.)]) +/;
 
 const readLabel = (definition: string): string => /\[[^\]]*\]/.exec(definition)?.[0].toLowerCase() ?? definition;
 
@@ -61,7 +63,10 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
       : ownHeading.map(spellStaying).join('');
     const hasHeading = passage.pointer !== undefined && !isShared;
     const kept = [...passage.kept, ...neededDefinitions].filter((at) => !(hasHeading && ownHeading.includes(at)));
-    const copies = assemble(kept, listBlocksIn(outline.blocks, passage), spellStaying, lineEnd);
+    const copies = assemble(kept, clipBlocks(outline.blocks, passage), spellStaying, lineEnd);
+    // Among the items of a list, the pointer is one too.
+    const bullet = passage.pointer?.startsWith('- ') ? '' : (BULLET.exec(lines[passage.start] ?? '')?.[0] ?? '');
+    if (bullet && passage.pointer) return bullet + passage.pointer + lineEnd + copies;
     return (passage.pointer ? [heading, passage.pointer + lineEnd, copies] : [copies]).filter(Boolean).join(lineEnd);
   };
 
@@ -82,13 +87,21 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
   for (const passage of passages) {
     const replacement = spellReplacement(passage);
     const [before = '', after = ''] = [lines[passage.start - 1], lines[passage.end]];
-    const joinsList = (line: string): boolean => replacement.startsWith('- ') && /^\s*[-*+] /.test(line);
-    const needsGapBefore = before.trim() !== '' && !joinsList(before) && passage.parts[0]?.depth === undefined;
-    const needsGapAfter = after.trim() !== '' && !joinsList(after);
+    const [first] = clipBlocks(outline.blocks, passage);
+    // Lines that leave a list, a table, a paragraph or code leave no gap there.
+    const isAmongLines = first?.type === 'list_item' || !outline.blocks.includes(first as Block);
+    const joinsList = (line: string): boolean =>
+      replacement === '' ? isAmongLines : BULLET.test(replacement) && BULLET.test(line);
+    const needsGapBefore =
+      replacement !== '' && before.trim() !== '' && !joinsList(before) && passage.parts[0]?.depth === undefined;
+    const needsGapAfter = after.trim() !== '' && !joinsList(after) && (replacement !== '' || before.trim() !== '');
     rewritten.source += spellUntouched(position, passage.start) + (needsGapBefore ? lineEnd : '');
     rewritten.source += replacement + (needsGapAfter ? lineEnd : '');
     // Deleted text takes the blank line after it along.
-    position = replacement === '' && before.trim() === '' && /^\s+$/.test(after) ? passage.end + 1 : passage.end;
+    position =
+      replacement === '' && before.trim() === '' && !(isAmongLines && first?.type === 'code') && /^\s+$/.test(after)
+        ? passage.end + 1
+        : passage.end;
     rewritten.passages.set(passage, { replacement, moved: passage.destination ? spellMoved(passage) : '' });
   }
   return { ...rewritten, source: rewritten.source + spellUntouched(position, lines.length) };

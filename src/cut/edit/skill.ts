@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { MemtollError } from '../../system/errors.js';
 import type { Locations } from '../../system/locations.js';
-import type { Places } from './destination.js';
+import type { FreePaths } from './destination.js';
 import { findClaudeFolder, type Source } from './source.js';
 
 export const SKILL_NAME = /^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/;
@@ -19,21 +19,20 @@ const BUILT_IN_COMMANDS = new Set(
 export const findSkillSyntax = (text: string): string | undefined =>
   /\$(?:ARGUMENTS|\d|\{CLAUDE_(?:SESSION_ID|SKILL_DIR|PROJECT_DIR|EFFORT)\})|(?<!\S)!`[^`\n]*`|```!/.exec(text)?.[0];
 
-export const isSkillNameFree = (where: Locations, places: Places, source: Source, name: string): boolean =>
+export const isSkillNameFree = (where: Locations, paths: FreePaths, source: Source, name: string): boolean =>
   !BUILT_IN_COMMANDS.has(name) &&
   [findClaudeFolder(source), where.claude].every(
-    (folder) =>
-      !places.isTaken(join(folder, 'skills', name)) && !places.isTaken(join(folder, 'commands', `${name}.md`)),
+    (folder) => !paths.isTaken(join(folder, 'skills', name)) && !paths.isTaken(join(folder, 'commands', `${name}.md`)),
   );
 
 /** Returns the path of the new SKILL.md. */
-export function takeSkill(where: Locations, places: Places, source: Source, name: string, text: string): string {
+export function takeSkill(where: Locations, paths: FreePaths, source: Source, name: string, text: string): string {
   if (source.isIndex) throw new MemtollError('Text from MEMORY.md moves to a topic file, not to a skill.');
   if (!SKILL_NAME.test(name))
     throw new MemtollError(
       `"${name}" cannot name a skill. Use up to 64 lower-case letters, digits and hyphens, as in "cut-release".`,
     );
-  if (!isSkillNameFree(where, places, source, name))
+  if (!isSkillNameFree(where, paths, source, name))
     throw new MemtollError(
       `A skill or command named "${name}" exists, and memtoll never overwrites. Choose another name.`,
     );
@@ -42,7 +41,7 @@ export function takeSkill(where: Locations, places: Places, source: Source, name
     throw new MemtollError(
       `In a skill, Claude Code would replace or run ${syntax} in this text. Move it to a document instead.`,
     );
-  return join(places.take(join(findClaudeFolder(source), 'skills', name)), 'SKILL.md');
+  return join(paths.take(join(findClaudeFolder(source), 'skills', name)), 'SKILL.md');
 }
 
 /** The line that the client adds to every prompt for a skill. */

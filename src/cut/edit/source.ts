@@ -1,18 +1,19 @@
 // The file that is being cut: how it loads, and what it says.
+
 import { basename, dirname, join } from 'node:path';
 import type { LineRange } from '../../markdown/blocks.js';
 import { findManagedBlocks } from '../../markdown/managed-blocks.js';
-import { type Outline, parseOutline } from '../../markdown/outline.js';
+import type { Outline } from '../../markdown/outline.js';
+import { parseOutline } from '../../markdown/outline.js';
 import { INDEX_FILE, isInMemoryFolder, isInstructionsFile } from '../../memory/kinds.js';
-import { loadTree } from '../../memory/load-tree.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
-import { findOwnerFolder, type MemoryFile, type MemoryTree, type Scope, type Timing } from '../../memory/tree.js';
-import { inFile } from '../../system/errors.js';
+import type { MemoryFile, Scope, Timing } from '../../memory/tree.js';
+import { findOwnerFolder } from '../../memory/tree.js';
+import type { Project } from '../../project/project.js';
+import { inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
-import type { Locations } from '../../system/locations.js';
 import { isInside } from '../../system/paths.js';
 import { readNamedFile } from '../../system/read-input.js';
-import { decodeReversibly, type Encoding } from './round-trip.js';
 
 export interface Source {
   path: string;
@@ -21,13 +22,15 @@ export interface Source {
   isIndex: boolean;
   /** The folder that it speaks for. Pointers and globs start from there. */
   owner: string;
+  /** Where it really lies, if a link leads out of the project or the config folder. Moved text stays beside it. */
+  linkedFolder?: string;
 }
 
 export interface OpenFile {
   source: Source;
   bytes: Buffer;
+  /** As Claude Code reads it. */
   text: string;
-  encoding: Encoding;
   /** Without a byte-order mark and with plain line ends, so that neither can sway a judgement. */
   outline: Outline;
   managed: LineRange[];
@@ -37,46 +40,44 @@ export const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '
 
 export function openFile(source: Source): OpenFile {
   const bytes = readNamedFile(source.path, MAX_MEMORY_BYTES);
-  const { text, encoding } = decodeReversibly(bytes);
+  const text = bytes.toString();
+  if (text.includes('\0'))
+    throw new MemtollError(`${source.path} is not UTF-8 text, so Claude Code misreads it. Save it as UTF-8.`);
   const outline = inFile(source.path, () => parseOutline(normalizeText(text)));
-  return { source, bytes, text, encoding, outline, managed: findManagedBlocks(outline) };
+  return { source, bytes, text, outline, managed: findManagedBlocks(outline) };
 }
 
-/** Each file of the tree by its path. An imported file speaks for the same folder as the file that imports it. */
-export function listSources(where: Locations, tree: MemoryTree): Map<string, Source> {
+/** Each file of the tree by its path, and one more if the user named it. */
+export function listSources({ where, tree, folder, root }: Project, namedFile?: string): Map<string, Source> {
   const files = new Map(tree.files.map((file) => [file.path, file]));
-  const findOwner = (file: MemoryFile): string => {
-    if (file.scope === 'user') return where.claude;
-    if (file.scope === 'auto') return dirname(file.path);
-    const importer = files.get(file.importedBy?.path ?? '');
+  /** An imported file speaks for the same folder as the file that imports it. */
+  const findOwner = ({ path, scope, importedBy }: Pick<MemoryFile, 'path' | 'scope' | 'importedBy'>): string => {
+    if (scope === 'user') return where.claude;
+    if (scope === 'auto') return dirname(path);
+    const importer = files.get(importedBy?.path ?? '');
     if (importer) return findOwner(importer);
-    return isInstructionsFile(file.path) ? findOwnerFolder(file.path) : tree.project;
+    return isInstructionsFile(path) ? findOwnerFolder(path) : isInside(path, folder) ? folder : dirname(path);
   };
-  return new Map(
-    tree.files.map((file) => {
-      const { path, scope, loads } = file;
-      return [path, { path, scope, loads, isIndex: file.kind === 'index', owner: findOwner(file) }];
-    }),
-  );
-}
-
-/** For any file that the user names, whether it loads here, elsewhere or not at all. */
-export function locateSource(where: Locations, cwd: string, path: string): Source {
-  const realPath = resolveLinks(path);
-  for (const folder of [resolveLinks(cwd), findOwnerFolder(path)]) {
-    // Only this file is of interest, so the folder is not searched for others.
-    const tree = loadTree(where, folder, (_, under) => (under === folder && isInstructionsFile(path) ? [path] : []));
-    const source = [...listSources(where, tree).values()].find((each) => resolveLinks(each.path) === realPath);
-    if (source) return { ...source, path };
-  }
-  const isIndex = basename(path) === INDEX_FILE;
-  return {
-    path,
+  const realRules = resolveLinks(join(where.claude, 'rules'));
+  const describe = (file: Pick<MemoryFile, 'path' | 'scope' | 'loads' | 'kind'>): [string, Source] => {
+    const { path, scope, loads } = file;
+    const [real, owner] = [resolveLinks(path), findOwner(file)];
+    const isLinked =
+      scope !== 'auto' && !isInside(real, resolveLinks(scope !== 'user' && isInside(path, root) ? root : owner));
+    // A document inside the rules folder would load as a rule.
+    const linkedFolder = isLinked ? dirname(isInside(real, realRules) ? realRules : real) : undefined;
+    return [path, { path, scope, loads, isIndex: file.kind === 'index', owner, linkedFolder }];
+  };
+  const sources = new Map(tree.files.map(describe));
+  if (namedFile === undefined || sources.has(namedFile)) return sources;
+  const isIndex = basename(namedFile) === INDEX_FILE;
+  const other = {
+    kind: isIndex ? 'index' : 'instructions',
     scope: isIndex ? 'auto' : 'project',
-    loads: isIndex && isInMemoryFolder(path, []) ? 'launch' : 'never',
-    isIndex,
-    owner: !isIndex && isInside(path, cwd) ? cwd : dirname(path),
-  };
+    loads: isIndex && isInMemoryFolder(namedFile, []) ? 'launch' : 'never',
+  } as const;
+  const twin = tree.files.find(({ path }) => resolveLinks(path) === resolveLinks(namedFile));
+  return sources.set(...describe({ ...(twin ?? other), path: namedFile }));
 }
 
 /** The folder that holds the rules and skills for a source. */

@@ -1,11 +1,8 @@
 // Which launch files stop loading, because a cut took away their import or excluded them.
 import type { MemoryFile, MemoryTree } from '../../memory/tree.js';
 import { resolveLinks } from '../../system/files.js';
-import { sum } from '../../system/statistics.js';
-import { tokensIn } from '../../tokens/size.js';
-import { countSavedAtLaunch, type FileCut } from './edit.js';
+import type { FileCut } from '../cut.js';
 import { listLiveImports } from './imports.js';
-import { decodeReversibly } from './round-trip.js';
 
 export function listUnloaded(
   tree: MemoryTree,
@@ -18,7 +15,7 @@ export function listUnloaded(
     return loading.filter(({ path, loads }) => loads === 'launch' && excluded.has(path));
   const byRealPath = new Map(loading.map((file) => [resolveLinks(file.path), file]));
   const newTexts = new Map(
-    cuts.map(({ source, after }) => [byRealPath.get(resolveLinks(source.path)), decodeReversibly(after).text]),
+    cuts.map(({ file, after }) => [byRealPath.get(resolveLinks(file.source.path)), after.toString()]),
   );
   // What a path-scoped rule imports loads at launch. What a nested CLAUDE.md imports does not.
   const startsImports = ({ loads, path }: MemoryFile): boolean => loads === 'launch' || /[\\/]rules[\\/]/.test(path);
@@ -32,11 +29,4 @@ export function listUnloaded(
     }
   }
   return loading.filter((file) => file.loads === 'launch' && !reached.has(file));
-}
-
-/** All that a cut saves at launch. A file that stops loading counts whole, and once. */
-export function countSaved(cuts: readonly FileCut[], unloaded: readonly MemoryFile[], model: string): number {
-  const gone = new Set(unloaded.map(({ path }) => path));
-  const counted = cuts.map((cut) => (gone.has(cut.source.path) ? { ...cut, savedTokens: 0 } : cut));
-  return countSavedAtLaunch(counted) + sum(unloaded.map(({ size }) => tokensIn(size, model)));
 }

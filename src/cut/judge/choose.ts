@@ -6,7 +6,8 @@ import { findKeptLines, type Keep } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
 import { shortenTitle } from '../pointer.js';
 import { clipPart } from '../select.js';
-import { type Judged, listDescendants, SAFE_SCORE } from './judge.js';
+import { listDescendants, SAFE_SCORE } from './judge.js';
+import type { Judged } from './judged.js';
 import { isProcedure } from './titles.js';
 import { combineUse, countUsed, type JudgedFile, type SectionUse } from './usage.js';
 

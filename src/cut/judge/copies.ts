@@ -1,8 +1,9 @@
 // Memory files that a project only ships or carries: templates, fixtures and other people's code.
 import { join } from 'node:path';
 import { isInside, relativeTo } from '../../system/paths.js';
+import type { EditableProject } from '../editable-project.js';
+import { spellPath } from '../editable-project.js';
 import { findExclusion } from '../plan/exclude.js';
-import { type Project, spellPath } from '../plan/project.js';
 import type { PlanMove } from '../plan/schema.js';
 
 const COPY_FOLDER =
@@ -21,7 +22,7 @@ export function findCopyFolder(relativePath: string): string | undefined {
   return (isRule ? !isVendoredRule : rest.includes('/')) ? folder : undefined;
 }
 
-export function proposeExclusions(project: Project): PlanMove[] {
+export function proposeExclusions(project: EditableProject): PlanMove[] {
   const { tree } = project;
   const own = tree.files.filter(
     ({ path, loads, scope, importedBy }) =>
@@ -32,7 +33,7 @@ export function proposeExclusions(project: Project): PlanMove[] {
     const path = join(tree.project, folder);
     const files = findExclusion(project, path)?.files ?? [];
     const areAllCopies = files.every(
-      (file) => findCopyFolder(relativeTo(file, tree.project)) && !project.files.get(file)?.importedBy,
+      (file) => findCopyFolder(relativeTo(file, tree.project)) && !project.filesByPath.get(file)?.importedBy,
     );
     // A folder that also holds real guidance is excluded subfolder by subfolder.
     const subfolders = files

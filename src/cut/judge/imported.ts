@@ -10,7 +10,8 @@ import { tokensIn } from '../../tokens/size.js';
 import { findMentions } from '../edit/imports.js';
 import { findKeptLines } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
-import { type Project, spellPath } from '../plan/project.js';
+import type { EditableProject } from '../editable-project.js';
+import { spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
 import { simplifyTitle } from '../pointer.js';
 import { isOftenUsed } from './choose.js';
@@ -28,7 +29,7 @@ const MIN_IMPORT_TOKENS = 150;
 const STAND_IN_LINES = 5;
 const FOR_AGENTS = /(?:^|[/._-])(?:claude|agents?|ai|rules?|instructions?|memory|prompts?|cursor)(?:[/._-]|$)/i;
 
-export const isWrittenForAgents = ({ root }: Project, path: string): boolean =>
+export const isWrittenForAgents = ({ root }: EditableProject, path: string): boolean =>
   isInstructionsFile(path) || (path.endsWith('.md') && FOR_AGENTS.test(relativeTo(path, root)));
 
 function nameImport({ file }: JudgedFile): string {
@@ -65,14 +66,14 @@ export function proposeImportPointers(
   const byPath = new Map(files.map((each) => [each.file.source.path, each]));
   const hasCommands = files.some(
     ({ file, sections }) =>
-      !project.files.get(file.source.path)?.importedBy && sections.some(({ lock }) => lock === 'commands'),
+      !project.filesByPath.get(file.source.path)?.importedBy && sections.some(({ lock }) => lock === 'commands'),
   );
   const listMentions = memoize((file: OpenFile) => findMentions(file, project.where.home));
   const findImportersLanguage = memoize((file: OpenFile) => findLanguage(file.text));
   const pointers = new Map<JudgedFile, { move: PlanMove; score: number }>();
   for (const judged of files) {
     const { path } = judged.file.source;
-    const { importedBy, size = [0, 0] as const } = project.files.get(path) ?? {};
+    const { importedBy, size = [0, 0] as const } = project.filesByPath.get(path) ?? {};
     const importer = byPath.get(importedBy?.path ?? '')?.file;
     if (!importer || !importedBy || tokensIn(size, project.model) < MIN_IMPORT_TOKENS) continue;
     const mentions = listMentions(importer).get(resolveLinks(path)) ?? [];

@@ -1,10 +1,11 @@
 // Scores each section of a file: the higher, the safer it is to take out of every prompt.
 import { textIn } from '../../markdown/blocks.js';
 import { isShouted } from '../../markdown/rule-words.js';
-import { findTitleSection, type Section } from '../../markdown/sections.js';
+import { findTitleSection } from '../../markdown/sections.js';
 import { sum } from '../../system/statistics.js';
 import type { OpenFile } from '../edit/source.js';
-import { findLocks, type Lock } from './locks.js';
+import type { Judged } from './judged.js';
+import { findLocks } from './locks.js';
 import { listCommands } from './mentions.js';
 import { FORMS, type Form, measureShape, type Shape } from './shape.js';
 import { findTopic, isProcedure, namesCommands, type Topic } from './titles.js';
@@ -41,22 +42,6 @@ const DOUBLING_SCORE = 0.25;
 /** A short sketch of the design or the status, or a short list of other documents, is how Claude finds its way. */
 const SIGNPOST_BYTES = 800;
 const SIGNPOST_SCORE = -1.25;
-
-export interface Judged {
-  section: Section;
-  children: Judged[];
-  topic: Topic | undefined;
-  /** Of its own text, without its subsections. */
-  shape: Shape;
-  score: number;
-  /** It is a procedure, or lies in one. */
-  isTask: boolean;
-  /** Its title, or else its parent's, is about everyday work. */
-  isRoutine: boolean;
-  commands: string[];
-  /** Why it never moves. */
-  lock?: Lock;
-}
 
 function scoreShape({ bytes, bytesByForm, guidanceBytes }: Shape, isTask: boolean): number {
   const forms = sum(FORMS.map((form) => bytesByForm[form] * FORM_SCORES[form]));

@@ -5,11 +5,9 @@ import { findTitleSection } from '../../markdown/sections.js';
 import { listLiveImports } from '../edit/imports.js';
 import type { OpenFile } from '../edit/source.js';
 import { clipPart } from '../select.js';
-import type { Judged } from './judge.js';
+import type { Judged, Lock } from './judged.js';
 import { type Job, listJobs } from './mentions.js';
 import { isProcedure } from './titles.js';
-
-export type Lock = 'title' | 'identity' | 'generated' | 'rules' | 'pointer' | 'import' | 'commands';
 
 export const LOCK_REASONS: Record<Lock, string> = {
   title: 'the title section',

@@ -4,15 +4,17 @@ import { textIn } from '../../markdown/blocks.js';
 import { spellSelectors } from '../../markdown/sections.js';
 import { listFolder, tryStat } from '../../system/files.js';
 import { groupBy, sum } from '../../system/statistics.js';
-import { findDocsFolder, findRulesFolder, makeSlug, type Places, takeDestination } from '../edit/destination.js';
+import { type FreePaths, makeSlug, takeDestination } from '../edit/destination.js';
+import { findOtherReader } from '../edit/other-readers.js';
 import { findSkillSyntax, isSkillNameFree, SKILL_NAME } from '../edit/skill.js';
 import { findClaudeFolder, type OpenFile } from '../edit/source.js';
-import { type Project, spellPath } from '../plan/project.js';
+import type { EditableProject } from '../editable-project.js';
+import { spellPath } from '../editable-project.js';
 import type { TextMove } from '../plan/schema.js';
 import { chooseRung } from '../pointer.js';
-import { findOtherReader } from '../warnings.js';
 import type { Choice } from './choose.js';
-import { type Judged, listDescendants } from './judge.js';
+import { listDescendants } from './judge.js';
+import type { Judged } from './judged.js';
 import { findLanguage } from './languages.js';
 import { isBroadFolder, listPaths } from './mentions.js';
 import { type Form, findMainForm, measureShape } from './shape.js';
@@ -66,10 +68,10 @@ function findSubjectFolder(owner: string, title: string, text: string): string |
   return deepest !== undefined && isNarrowFolder(owner, deepest) ? deepest : undefined;
 }
 
-/** Returns a function that routes each choice in one file. It takes the destination from `places`. */
+/** Returns a function that routes each choice in one file. It takes the destination from `paths`. */
 export function createRouter(
-  project: Project,
-  places: Places,
+  project: EditableProject,
+  paths: FreePaths,
   file: OpenFile,
   all: readonly Judged[],
 ): (choice: Choice) => TextMove {
@@ -78,10 +80,9 @@ export function createRouter(
   const language = findLanguage(file.text);
   const isProjects = source.scope === 'project';
   // Skills and rules would not reach other agents, nor a team whose git ignores them.
+  const { docs, rules, isClaudeIgnored } = project.findFolders(source);
   const mayExtend =
-    source.scope === 'user' ||
-    (isProjects && !findOtherReader(source) && !places.inspectOwner(source.owner).isClaudeIgnored);
-  const docs = findDocsFolder(places, source);
+    source.scope === 'user' ? !source.linkedFolder : isProjects && !findOtherReader(source) && !isClaudeIgnored;
   const docsFolder = isProjects && docs === join(source.owner, 'docs') ? join(docs, DOCS_SUBFOLDER) : docs;
 
   const parents = new Map(
@@ -119,9 +120,9 @@ export function createRouter(
       name &&
       !NAMES_A_SKILL.test(text) &&
       !findSkillSyntax(text) &&
-      isSkillNameFree(project.where, places, source, name)
+      isSkillNameFree(project.where, paths, source, name)
     ) {
-      places.take(join(findClaudeFolder(source), 'skills', name));
+      paths.take(join(findClaudeFolder(source), 'skills', name));
       const description = wordDescription(outline, choice, source.scope === 'user');
       return {
         to: 'skill',
@@ -136,10 +137,7 @@ export function createRouter(
     const isDetail = choice.sections.length === 1 && [undefined, 'reference', 'design'].includes(first.topic);
     const folder =
       mayExtend && isProjects && isDetail ? findSubjectFolder(source.owner, first.section.title, text) : undefined;
-    const path = spellPath(
-      project,
-      takeDestination(places, source, folder ? findRulesFolder(source) : docsFolder, nameFile(choice)),
-    );
+    const path = spellPath(project, takeDestination(paths, folder ? rules : docsFolder, nameFile(choice)));
     if (folder) {
       const globs = [`${folder}/**`];
       return {

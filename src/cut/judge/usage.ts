@@ -6,14 +6,13 @@ import type { Session } from '../../figures/selection.js';
 import { listBlocksIn, textIn } from '../../markdown/blocks.js';
 import { lineNumbersIn } from '../../markdown/outline.js';
 import { extractWords } from '../../markdown/words.js';
+import type { Project } from '../../project/project.js';
 import { createUseIndex, listCallFiles, writesMemory } from '../../project/signs-of-use.js';
-import type { Workspace } from '../../project/workspace.js';
 import { asString, asStrings } from '../../system/json.js';
 import { listAncestors } from '../../system/repository.js';
 import { groupBy } from '../../system/statistics.js';
 import type { OpenFile } from '../edit/source.js';
-import type { Project } from '../plan/project.js';
-import type { Judged } from './judge.js';
+import type { Judged } from './judged.js';
 import { isBroadFolder, listPaths, makeSignature, splitCommands } from './mentions.js';
 
 /** With fewer, one sign of use could not be less than one in four. */
@@ -34,10 +33,10 @@ export interface SectionUse {
 }
 
 /** The launch files that each session carried. A user-level file is judged on every project's sessions. */
-function sampleSessions(files: readonly JudgedFile[], workspace: Workspace): Map<Session, JudgedFile[]> {
+function sampleSessions(files: readonly JudgedFile[], project: Project): Map<Session, JudgedFile[]> {
   const byPath = new Map(files.map((each) => [each.file.source.path, each]));
-  const carryings = workspace.sessions
-    .filter(({ record }) => workspace.files.get(record.id)?.main)
+  const carryings = project.allSessions
+    .filter(({ record }) => project.files.get(record.id)?.main)
     .flatMap((session) => {
       const carried = session.main.loads.filter(({ kind, runs }) => kind !== 'saving' && runs.length > 0);
       return [...new Set(carried.flatMap(({ name }) => byPath.get(name) ?? []))].map((file) => ({ session, file }));
@@ -113,16 +112,13 @@ function listSent({ file, sections }: JudgedFile, sent: Conversation['launchFile
 }
 
 /** Reads one session at a time. Sections that too few sessions carried are left out. */
-export function measureUse(
-  { where, tree }: Project,
-  files: readonly JudgedFile[],
-  workspace: Workspace,
-): Map<Judged, SectionUse> {
-  const sample = sampleSessions(files, workspace);
+export function measureUse(project: Project, files: readonly JudgedFile[]): Map<Judged, SectionUse> {
+  const { where, tree } = project;
+  const sample = sampleSessions(files, project);
   const index = indexSections([...new Set([...sample.values()].flat())], where.home);
-  const places = {
+  const paths = {
     home: where.home,
-    rules: workspace.config.rules,
+    rules: project.config.rules,
     paths: [
       ...tree.files.filter(({ importedBy }) => importedBy).map(({ path }) => path),
       ...(tree.autoMemoryFolder ? [tree.autoMemoryFolder] : []),
@@ -130,12 +126,12 @@ export function measureUse(
   };
   const uses = new Map<Judged, SectionUse>();
   for (const [session, carried] of sample) {
-    const transcripts = workspace.files.get(session.record.id);
+    const transcripts = project.files.get(session.record.id);
     const conversations = transcripts ? listSessionFiles(transcripts).map((file) => readConversation(file)) : [];
     const usedAt = new Map<Judged, number>();
     for (const { turns } of conversations) {
       for (const [at, turn] of turns.entries()) {
-        if (writesMemory(turn, places)) continue;
+        if (writesMemory(turn, paths)) continue;
         for (const judged of index.findUsed(turns, at))
           usedAt.set(judged, Math.min(turn.at, usedAt.get(judged) ?? turn.at));
       }

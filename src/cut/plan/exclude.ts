@@ -1,68 +1,47 @@
 // Stops memory files from loading, through `claudeMdExcludes` in the project's settings.
-import { basename, sep } from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
+
+import { basename } from 'node:path';
 import { settingsPath } from '../../claude/settings.js';
-import type { MemoryTree } from '../../memory/tree.js';
-import { MemtollError } from '../../system/errors.js';
+import type { Project } from '../../project/project.js';
+import { inFile } from '../../system/errors.js';
+import { addToJson } from '../../system/json-edit.js';
 import { readJsonFile } from '../../system/json-file.js';
-import { isInside, relativeTo } from '../../system/paths.js';
-import { listAncestors } from '../../system/repository.js';
-import { groupBy } from '../../system/statistics.js';
-import type { FileChange } from '../edit/edit.js';
-import { type Project, requireInBounds } from './project.js';
+import { isInside, relativeTo, withSlashes } from '../../system/paths.js';
+import type { Exclusion, FileChange } from '../cut.js';
+import type { EditableProject } from '../editable-project.js';
+import { requireInBounds } from '../editable-project.js';
 
-export interface Exclusion {
-  glob: string;
-  files: string[];
+/**
+ * The client matches absolute paths, so a glob starts with `**` to hold in every checkout. It names one file by its
+ * whole path in the repository. Where that could also be the end of another file's path, the repository's name is added.
+ */
+function spellGlob({ root, tree }: Project, path: string): string | undefined {
+  const inside = relativeTo(path, root);
+  const hasTwin = (ending: string): boolean =>
+    tree.files.some((file) => file.path !== path && withSlashes(file.path).endsWith(`/${ending}`));
+  // `vendor/CLAUDE.md` is also the main file of a clone named vendor, and `.claude/rules/a.md` a user's own rule.
+  const isShort = inside.replace(/(?:^|\/)\.claude\/.*/, '/name').split('/').length < 3;
+  const ending = [...(isShort ? [] : [inside]), `${basename(root)}/${inside}`].find((each) => !hasTwin(each));
+  return ending && `**/${ending.replace(/[()[\]{}!+*\\]/g, '?')}`;
 }
 
-interface PathIndex {
-  /** The files that load, under each of their folders and under their own path. */
-  filesUnder: Map<string, string[]>;
-  /** The paths in `filesUnder` that end in each run of names. */
-  pathsEnding: Map<string, unknown[]>;
-}
-
-const indexes = new WeakMap<MemoryTree, PathIndex>();
-
-function indexPaths(tree: MemoryTree): PathIndex {
-  const loading = tree.files.filter(({ loads, scope }) => loads !== 'never' && scope !== 'auto');
-  const filesUnder = new Map<string, string[]>();
-  for (const { path } of loading)
-    for (const folder of listAncestors(path)) if (!filesUnder.get(folder)?.push(path)) filesUnder.set(folder, [path]);
-  const endings = [...filesUnder.keys()].flatMap((path) =>
-    path.split(sep).map((_, at, names) => names.slice(at).join('/')),
+/** `path` is a memory file of the project, or a folder of them. */
+export function findExclusion(project: Project, path: string): Exclusion | undefined {
+  const { tree, root } = project;
+  const files = tree.files.filter(
+    (file) => file.loads !== 'never' && file.scope !== 'auto' && isInside(file.path, path),
   );
-  return { filesUnder, pathsEnding: groupBy(endings, (ending) => ending) };
+  if (files.length === 0 || !isInside(path, root) || path === root || files.some(({ scope }) => scope === 'user'))
+    return undefined;
+  const globs = files.flatMap((file) => spellGlob(project, file.path) ?? []);
+  return globs.length === files.length ? { globs, files: files.map((file) => file.path) } : undefined;
 }
 
-/** The client matches absolute paths, so the glob starts with `**` to hold in every checkout. It matches no other file. */
-export function findExclusion({ tree, root }: Project, path: string): Exclusion | undefined {
-  const index = indexes.get(tree) ?? indexPaths(tree);
-  indexes.set(tree, index);
-  const files = index.filesUnder.get(path);
-  if (!files || !isInside(path, root) || path === root) return undefined;
-  const ending = [relativeTo(path, root), `${basename(root)}/${relativeTo(path, root)}`].find(
-    (each) => index.pathsEnding.get(each)?.length === 1,
-  );
-  if (ending === undefined) return undefined;
-  return { glob: `**/${ending.replace(/[()[\]{}!+*]/g, '?')}${files[0] === path ? '' : '/**'}`, files };
-}
-
-export function addExcludes(project: Project, globs: readonly string[]): FileChange {
-  const path = settingsPath('project', project.where, project.tree.project);
+export function addExcludes(project: EditableProject, exclusions: readonly Exclusion[]): FileChange[] {
+  if (exclusions.length === 0) return [];
+  const path = settingsPath('project', project.where, project.folder);
   requireInBounds(project, undefined, path);
-  const { text, value } = readJsonFile(path);
-  const { claudeMdExcludes: present = [] } = value;
-  if (!Array.isArray(present))
-    throw new MemtollError(`${path}: claudeMdExcludes must be a list. Mend it and run again.`);
-  const base = text?.trim() ? text : '{}\n';
-  const indent = /^[ \t]+(?=")/m.exec(base)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-  const edits = modify(base, ['claudeMdExcludes'], [...new Set([...present, ...globs])], { formattingOptions });
-  return {
-    path,
-    before: text === undefined ? undefined : Buffer.from(text),
-    after: Buffer.from(applyEdits(base, edits)),
-  };
+  const { text } = readJsonFile(path);
+  const after = inFile(path, () => addToJson(text, { claudeMdExcludes: exclusions.flatMap(({ globs }) => globs) }));
+  return [{ path, before: text === undefined ? undefined : Buffer.from(text), after: Buffer.from(after) }];
 }

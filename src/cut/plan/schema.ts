@@ -47,7 +47,7 @@ const skill = {
 const paths = explain(wordsList, 'Globs, such as "src/api/**".');
 const imported = explain(words, 'The imported file, spelled like "file".');
 
-const moveSchema = z.discriminatedUnion('to', [
+export const moveSchema = z.discriminatedUnion('to', [
   explain(
     z.strictObject({ to: z.literal('doc'), ...text, path, ...wording }),
     'Moves reference to a document, behind a pointer.',
@@ -84,5 +84,9 @@ export const planSchema = z.strictObject({
 export type Plan = z.infer<typeof planSchema>;
 export type PlanMove = Plan['moves'][number];
 export type TextMove = Exclude<PlanMove, { to: 'pointer' | 'exclude' }>;
+
+export type ImportMove = Extract<PlanMove, { to: 'pointer' }>;
+
+export const isTextMove = (move: PlanMove): move is TextMove => move.to !== 'pointer' && move.to !== 'exclude';
 
 export const createPlanJsonSchema = (): object => ({ title: 'memtoll trim plan', ...z.toJSONSchema(planSchema) });

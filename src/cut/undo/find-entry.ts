@@ -1,11 +1,13 @@
 import { join } from 'node:path';
+import { isInMemoryFolder } from '../../memory/kinds.js';
+import { findProjectRoot } from '../../project/project.js';
 import { computeDigest } from '../../system/digest.js';
 import { MemtollError } from '../../system/errors.js';
-import { readBytes, tryStat } from '../../system/files.js';
+import { readBytes, resolveLinks, tryStat } from '../../system/files.js';
 import type { Locations } from '../../system/locations.js';
 import { isInside, relativeTo } from '../../system/paths.js';
-import { listAncestors } from '../../system/repository.js';
-import { concerns, type JournalEntry, originalPath, readJournal } from '../journal.js';
+import { findRepository, listAncestors } from '../../system/repository.js';
+import { type JournalEntry, originalPath, readJournal } from '../journal.js';
 
 /** The record as it would read had the project always been in `folder`. */
 function moveEntry(entry: JournalEntry, folder: string): JournalEntry {
@@ -37,10 +39,36 @@ function followProject(entry: JournalEntry, cwd: string): JournalEntry {
   );
 }
 
-/** The last split or trim that concerns this folder. */
-export function findLastEntry(where: Locations, cwd: string): JournalEntry {
+/** A repository is one project. Outside git, a folder that holds memory of its own is one. */
+function findOwnRoot(folder: string, home: string): string {
+  const root = findProjectRoot(folder, home);
+  if (findRepository(folder)?.root === root) return root;
+  const holdsMemory = (each: string): boolean =>
+    ['CLAUDE.md', 'AGENTS.md', '.claude'].some((name) => tryStat(join(each, name)));
+  return listAncestors(folder).find((each) => !isInside(home, each) && holdsMemory(each)) ?? folder;
+}
+
+function wasMadeHere({ project, sources }: JournalEntry, cwd: string, home: string): boolean {
+  const isNear = isInside(cwd, project) || isInside(project, cwd) || sources.some(({ path }) => isInside(path, cwd));
+  return isNear && findOwnRoot(project, home) === findOwnRoot(cwd, home);
+}
+
+/** It changed nothing inside the project that it was made from, nor that project's auto memory. */
+const isUsersAlone = ({ isUserWide, project, sources }: JournalEntry, { home, claude }: Locations): boolean =>
+  isUserWide &&
+  sources.every(
+    ({ path }) =>
+      !isInMemoryFolder(path, []) && (isInside(path, claude) || !isInside(path, findProjectRoot(project, home))),
+  );
+
+/** The last split or trim that was made in this project, or with `isForUser` the last of the user's own files. */
+export function findLastEntry(where: Locations, cwd: string, isForUser?: boolean): JournalEntry {
   const { entries, unreadable } = readJournal(where);
-  const entry = entries.map((each) => followProject(each, cwd)).findLast((each) => concerns(each, cwd));
+  const entry = isForUser
+    ? entries.findLast((each) => isUsersAlone(each, where))
+    : entries
+        .map((each) => followProject(each, cwd))
+        .findLast((each) => wasMadeHere(each, cwd, resolveLinks(where.home)));
   if (entry) return entry;
   if (unreadable[0])
     throw new MemtollError(
@@ -48,6 +76,10 @@ export function findLastEntry(where: Locations, cwd: string): JournalEntry {
     );
   const last = entries.at(-1);
   if (!last) throw new MemtollError('There is no split or trim to undo here. "memtoll trim" makes one.');
+  if (isUsersAlone(last, where))
+    throw new MemtollError(
+      'There is no split or trim to undo here. The last one was of your own files: "memtoll undo --user" takes it back.',
+    );
   const advice = tryStat(last.project)
     ? '; run undo there'
     : `, which is gone. The text of ${last.sources[0]?.path} before it is in ${originalPath(where, last, 0)}`;

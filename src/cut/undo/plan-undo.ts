@@ -4,8 +4,8 @@ import { computeDigest } from '../../system/digest.js';
 import { MemtollError } from '../../system/errors.js';
 import { readBytes } from '../../system/files.js';
 import type { Locations } from '../../system/locations.js';
-import type { FileChange } from '../edit/edit.js';
-import { decodeReversibly, encodeText } from '../edit/round-trip.js';
+import type { FileChange } from '../cut.js';
+import { markStrayBytes, restoreStrayBytes } from '../edit/stray-bytes.js';
 import { type JournalEntry, originalPath, resultPath } from '../journal.js';
 
 export interface Undo {
@@ -18,10 +18,9 @@ export interface Undo {
 
 /** Puts the moved text back into a file that was edited elsewhere. `undefined` when the edits are too close to it. */
 function mergeEdits(original: Buffer, result: Buffer, current: Buffer): Buffer | undefined {
-  const { text, encoding } = decodeReversibly(current);
-  const [from, to] = [decodeReversibly(result).text, decodeReversibly(original).text];
-  const merged = applyPatch(text, structuredPatch('', '', from, to, '', '', { context: 1 }));
-  return merged === false ? undefined : encodeText(merged, encoding);
+  const patch = structuredPatch('', '', markStrayBytes(result), markStrayBytes(original), '', '', { context: 1 });
+  const merged = applyPatch(markStrayBytes(current), patch);
+  return merged === false ? undefined : restoreStrayBytes(merged);
 }
 
 export function planUndo(where: Locations, entry: JournalEntry): Undo {

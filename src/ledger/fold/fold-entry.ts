@@ -15,9 +15,9 @@ import { foldToolResults } from './tool-results.js';
 
 const MAX_TITLE_CHARACTERS = 200;
 
-type Folders = { [Type in Entry['type']]?: (step: Step, entry: EntryOfType<Type>) => void };
+type FoldFunctions = { [Type in Entry['type']]?: (step: Step, entry: EntryOfType<Type>) => void };
 
-const FOLDERS: Folders = {
+const FOLD_BY_TYPE: FoldFunctions = {
   addedText: foldAddedText,
   bodies: foldBodies,
   compaction: foldCompaction,
@@ -52,5 +52,5 @@ const FOLDERS: Folders = {
 };
 
 export function foldEntry(step: Step, entry: Entry): void {
-  (FOLDERS[entry.type] as ((step: Step, entry: Entry) => void) | undefined)?.(step, entry);
+  (FOLD_BY_TYPE[entry.type] as ((step: Step, entry: Entry) => void) | undefined)?.(step, entry);
 }

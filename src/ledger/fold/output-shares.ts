@@ -1,5 +1,6 @@
 // Finds which lines of a tool's output came from which memory file, so that none is billed for its neighbours.
 import { isGlob, type OutputPart, stripGlob } from '../../claude/shell-files.js';
+import { compileGlob } from '../../system/glob.js';
 import { hashText } from '../../system/hash.js';
 import { memoize } from '../../system/memoize.js';
 import { isInside, pathKey, resolvePath } from '../../system/paths.js';
@@ -44,14 +45,10 @@ function splitAtEchoes(lines: string[], output: readonly OutputPart[]): Stretch[
 /** The files that a glob stands for: those on disk today, and those that memory names. */
 function expandGlob(step: Step, glob: string): string[] {
   const folder = stripGlob(glob);
-  const source = pathKey(glob)
-    .replace(/[.+^${}()|[\]\\]/g, '\\$&')
-    .replace(/\*+/g, '[^/]*')
-    .replaceAll('?', '[^/]');
-  const pattern = new RegExp(`^${source}$`);
+  const matches = compileGlob(pathKey(glob));
   const from = { cwd: folder, home: step.context.home };
   const onDisk = step.reading.transcript.disk.listFiles(folder).map((name) => resolvePath(name, from));
-  return (onDisk.length > 0 ? onDisk.sort() : step.thread.pointed).filter((path) => pattern.test(pathKey(path)));
+  return (onDisk.length > 0 ? onDisk.sort() : step.thread.pointed).filter((path) => matches(pathKey(path)));
 }
 
 /** For each line, the file that a search named at its start. */

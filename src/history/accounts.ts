@@ -6,7 +6,7 @@ import { hashText } from '../system/hash.js';
 import { historyFolder, type Locations, transcriptsFolder } from '../system/locations.js';
 
 /** The sessions of one account or machine. */
-export interface Place {
+export interface Account {
   /** The folder that the user named. This account has none. */
   namedFolder?: string;
   /** Its config folder, and the memtoll folder that holds its hook logs. */
@@ -21,7 +21,7 @@ export interface Place {
 /** Sessions from other folders are saved apart, so that they count only while their folder is named. */
 export const borrowedFolder = (where: Locations): string => join(historyFolder(where), 'from');
 
-const findOwnPlace = (where: Locations): Place => ({
+const findOwnAccount = (where: Locations): Account => ({
   where,
   transcriptFolders: [where.claude, ...listCoworkConfigFolders(where)].map((claude) =>
     transcriptsFolder({ ...where, claude }),
@@ -31,11 +31,11 @@ const findOwnPlace = (where: Locations): Place => ({
 });
 
 /** `folder` is a home, a config folder or a memtoll folder, or a copy of a `projects` or `history` folder. */
-function findOtherPlace(own: Locations, folder: string): Place {
+function findOtherAccount(own: Locations, folder: string): Account {
   const holds = (name: string): boolean => tryStat(join(folder, name))?.isDirectory() === true;
   const archiveFolder = join(borrowedFolder(own), hashText(folder));
   if (holds('.claude/projects') || holds('.claude/memtoll'))
-    return { ...findOtherPlace(own, join(folder, '.claude')), archiveFolder };
+    return { ...findOtherAccount(own, join(folder, '.claude')), archiveFolder };
   if (holds('projects') || holds('memtoll') || holds('history')) {
     const where = { ...own, claude: folder, state: holds('memtoll') ? join(folder, 'memtoll') : folder };
     return { where, transcriptFolders: [transcriptsFolder(where)], recordFolder: historyFolder(where), archiveFolder };
@@ -45,23 +45,23 @@ function findOtherPlace(own: Locations, folder: string): Place {
 }
 
 /** This account comes first. */
-export function listPlaces(where: Locations, configured: readonly string[]): Place[] {
+export function listAccounts(where: Locations, configured: readonly string[]): Account[] {
   const others = new Set([...(where.otherFolders ?? []), ...configured].map(resolveLinks));
   others.delete(resolveLinks(where.claude));
   return [
-    findOwnPlace(where),
-    ...[...others].map((folder) => ({ ...findOtherPlace(where, folder), namedFolder: folder })),
+    findOwnAccount(where),
+    ...[...others].map((folder) => ({ ...findOtherAccount(where, folder), namedFolder: folder })),
   ];
 }
 
 /** A warning for each named folder that is gone or holds no session. */
-export function describeMissingPlaces(places: readonly Place[], withSessions: readonly Place[]): string[] {
-  return places.flatMap((place) => {
-    const { namedFolder } = place;
+export function describeMissingAccounts(accounts: readonly Account[], withSessions: readonly Account[]): string[] {
+  return accounts.flatMap((account) => {
+    const { namedFolder } = account;
     if (namedFolder === undefined) return [];
     if (!tryStat(namedFolder))
       return `${namedFolder} is not there, so only the sessions saved from it earlier count. Mount it, or remove it from "from" or CLAUDE_CONFIG_DIR.`;
-    if (withSessions.includes(place)) return [];
+    if (withSessions.includes(account)) return [];
     return `No sessions in ${namedFolder}. Name a Claude Code config folder, or a copy of memtoll's history folder.`;
   });
 }

@@ -1,5 +1,8 @@
 // Edits that touch only their own characters. jsonc-parser's `modify` reformats the neighbouring lines too.
-import { findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, parseTree } from 'jsonc-parser';
+import { MemtollError } from './errors.js';
+import type { Fields } from './json.js';
+import { asList, isFields } from './json.js';
 
 const splice = (text: string, start: number, end: number, insert: string): string =>
   text.slice(0, start) + insert + text.slice(end);
@@ -59,3 +62,21 @@ export function removeValue(text: string, path: JSONPath): string {
     ? splice(text, node.offset, after.offset, '')
     : splice(text, node.parent.offset + 1, findEnd(node.parent) - 1, '');
 }
+
+function addAt(text: string, path: JSONPath, addition: unknown): string {
+  const node = findNode(text, path);
+  const wanted = Array.isArray(addition) ? 'array' : isFields(addition) ? 'object' : undefined;
+  if (!node || node.type === 'null' || !wanted) return setValue(text, path, addition);
+  if (node.type !== wanted)
+    throw new MemtollError(`"${path.join('.')}" must be a JSON ${wanted}. Mend it and run again.`);
+  if (isFields(addition))
+    return Object.entries(addition).reduce((edited, [key, value]) => addAt(edited, [...path, key], value), text);
+  const present = new Set(node.children?.map((child) => JSON.stringify(getNodeValue(child))));
+  return asList(addition)
+    .filter((item) => !present.has(JSON.stringify(item)))
+    .reduce<string>((edited, item) => setValue(edited, [...path, Number.MAX_SAFE_INTEGER], item), text);
+}
+
+/** Merges fields into a JSON file's text. Objects are merged, and a list gains the items that it lacks. */
+export const addToJson = (text: string | undefined, addition: Fields): string =>
+  addAt(text?.trim() ? text : '{}\n', [], addition);

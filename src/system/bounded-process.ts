@@ -1,10 +1,15 @@
 import { execa } from 'execa';
-import { NO_GIT_LOCATION } from './copy-repository.js';
+import type { Environment } from './locations.js';
 
 export interface Bounds {
   cwd: string;
   timeoutMs: number;
-  signal: AbortSignal;
+  signal?: AbortSignal;
+  env?: Environment;
+  input?: string;
+  /** The input ends only once the program has printed this. */
+  keepsInputOpenUntil?: string;
+  shell?: boolean;
 }
 
 export interface Ending {
@@ -32,18 +37,25 @@ function killTree(pid: number | undefined): void {
 export async function runBounded(
   file: string,
   args: readonly string[],
-  { cwd, timeoutMs, signal, input = '', shell = false }: Bounds & { input?: string; shell?: boolean },
+  { cwd, timeoutMs, signal, env, input = '', keepsInputOpenUntil, shell = false }: Bounds,
 ): Promise<Ending> {
-  signal.throwIfAborted();
-  // The client refuses to start when it believes that it runs inside another.
-  const env = { ...NO_GIT_LOCATION, CLAUDECODE: undefined, CLAUDE_PROJECT_DIR: undefined, PWD: cwd };
-  const child = execa(file, args, { cwd, input, shell, env, reject: false, detached: HAS_PROCESS_GROUPS });
+  signal?.throwIfAborted();
+  const child = execa(file, args, {
+    cwd,
+    shell,
+    env: { ...env, PWD: cwd },
+    reject: false,
+    detached: HAS_PROCESS_GROUPS,
+  });
+  child.stdin.on('error', () => undefined).write(input);
+  if (keepsInputOpenUntil === undefined) child.stdin.end();
+  else child.stdout.on('data', (chunk: Buffer) => chunk.includes(keepsInputOpenUntil) && child.stdin.end());
   const stop = (): void => killTree(child.pid);
   const timeout = AbortSignal.timeout(timeoutMs);
-  for (const each of [signal, timeout]) each.addEventListener('abort', stop);
+  for (const each of [signal, timeout]) each?.addEventListener('abort', stop);
   child.once('exit', stop);
-  const { stdout, stderr, exitCode, code } = await child;
-  for (const each of [signal, timeout]) each.removeEventListener('abort', stop);
-  signal.throwIfAborted();
+  const { stdout = '', stderr = '', exitCode, code } = await child;
+  for (const each of [signal, timeout]) each?.removeEventListener('abort', stop);
+  signal?.throwIfAborted();
   return { stdout, stderr, exitCode, errorCode: code, hasTimedOut: timeout.aborted };
 }

@@ -1,0 +1,22 @@
+// What trim has worked out about one section of a memory file.
+import type { Section } from '../../markdown/sections.js';
+import type { Shape } from './shape.js';
+import type { Topic } from './titles.js';
+
+export type Lock = 'title' | 'identity' | 'generated' | 'rules' | 'pointer' | 'import' | 'commands';
+
+export interface Judged {
+  section: Section;
+  children: Judged[];
+  topic: Topic | undefined;
+  /** Of its own text, without its subsections. */
+  shape: Shape;
+  score: number;
+  /** It is a procedure, or lies in one. */
+  isTask: boolean;
+  /** Its title, or else its parent's, is about everyday work. */
+  isRoutine: boolean;
+  commands: string[];
+  /** Why it never moves. */
+  lock?: Lock;
+}
