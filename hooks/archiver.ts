@@ -4,7 +4,6 @@ import { setPriority } from 'node:os';
 import { walkHistory } from '../src/history/history.js';
 import { launchOnDisk } from '../src/memory/load-tree.js';
 import { locate } from '../src/system/locations.js';
-import { useExactCounts } from '../src/tokens/exact-counts.js';
 
 const BACKFILL_BYTES = 128 * 1024 * 1024;
 /** The client writes its last rows while the SessionEnd hook runs. */
@@ -13,7 +12,6 @@ const LOW_PRIORITY = 10;
 
 setTimeout(() => {
   const where = locate();
-  useExactCounts(where);
   try {
     setPriority(LOW_PRIORITY);
   } catch {
@@ -26,6 +24,6 @@ setTimeout(() => {
       backfillBytes: BACKFILL_BYTES,
       launchOnDisk,
     },
-    ({ open }) => open(),
+    (open) => open(),
   );
 }, SETTLE_MS);

@@ -2,7 +2,7 @@ import type { FileFacts } from '../src/memory/loaded-text.js';
 import { readFacts } from '../src/memory/read-facts.js';
 import { openCache } from '../src/system/cache.js';
 import { tryStat } from '../src/system/files.js';
-import { stampExactCounts, useExactCounts } from '../src/tokens/exact-counts.js';
+import { readExactCounts, stampExactCounts } from '../src/tokens/exact-counts.js';
 import { loadDeferred } from './load-deferred.js';
 import type { HookCall } from './run-hook.js';
 
@@ -13,7 +13,7 @@ export function readCachedFacts({ where, project }: HookCall, path: string, isIn
   const key = ['file facts', project, path, isIndex].join('\n');
   const stamp = [stats.size, stats.mtimeMs, stats.ctimeMs, stampExactCounts(where)].join();
   return openCache<FileFacts | undefined>(where, key, stamp).readOr(() => {
-    useExactCounts(where);
-    return readFacts(path, isIndex, { cwd: project, home: where.home }, (text) => loadDeferred().stripComments(text));
+    const from = { cwd: project, home: where.home, exact: readExactCounts(where) };
+    return readFacts(path, isIndex, from, (text) => loadDeferred().stripComments(text));
   });
 }

@@ -12,13 +12,13 @@ import { parseSettings } from './entries.js';
 import { runsOurScripts } from './find-entries.js';
 import { updateKit } from './kit-files.js';
 import type { MatcherChoice } from './matcher.js';
-import { type Plan, restoreText } from './plan.js';
+import { restoreText, type SettingsChange } from './plan.js';
 import { backUp, listReceipts, readReceipt, receiptPath, writeReceipt } from './receipts.js';
 
 /** Returns where the backup is. */
 function changeSettings(
   where: Locations,
-  { path, before, after }: Plan,
+  { path, before, after }: SettingsChange,
   beforeWriting?: () => void,
 ): string | undefined {
   if (before === after) return undefined;
@@ -31,7 +31,11 @@ function changeSettings(
   return backup;
 }
 
-export function applyInstall(where: Locations, plan: Plan & MatcherChoice, shippedFolder: string): string | undefined {
+export function applyInstall(
+  where: Locations,
+  plan: SettingsChange & MatcherChoice,
+  shippedFolder: string,
+): string | undefined {
   const { path, before, after = '', matcher, memoryServers } = plan;
   const original = restoreText(where, path, before) ?? null;
   const record = (): void =>
@@ -60,7 +64,7 @@ export function listOtherInstalls(where: Locations, path: string, project: strin
 }
 
 /** The receipt stays while a command of the user's in this file runs the scripts. */
-export function applyUninstall(where: Locations, plan: Plan): void {
+export function applyUninstall(where: Locations, plan: SettingsChange): void {
   changeSettings(where, plan);
   if (isLocalSettings(plan.path)) forgetExcluded(plan.path, where);
   if (runsOurScripts(parseSettings(plan.after))) return;

@@ -17,7 +17,7 @@ import { readReceipt } from './receipts.js';
 export type InstallScope = Exclude<SettingsScope, 'managed'>;
 
 /** A change to one settings file. `undefined` stands for no file. */
-export interface Plan {
+export interface SettingsChange {
   path: string;
   before: string | undefined;
   after: string | undefined;
@@ -61,7 +61,7 @@ function findWiderLine(where: Locations, scope: InstallScope, project: string): 
   return findTheirLine(findStatusLine(settings.user)) ? 'user' : undefined;
 }
 
-export function planInstall(where: Locations, scope: InstallScope, project: string): Plan & MatcherChoice {
+export function planInstall(where: Locations, scope: InstallScope, project: string): SettingsChange & MatcherChoice {
   if (where.otherFolders?.length)
     throw new MemtollError(
       `CLAUDE_CONFIG_DIR lists several folders, but Claude Code reads it as one. Set it to one folder and run install for each; the config key "from" adds the others to reports. Nothing was changed.`,
@@ -92,7 +92,11 @@ function isLinked(path: string): boolean {
   return stats.isSymbolicLink() || stats.nlink > 1;
 }
 
-export function planUninstall(where: Locations, scope: InstallScope, project: string): Plan & { hasReceipt: boolean } {
+export function planUninstall(
+  where: Locations,
+  scope: InstallScope,
+  project: string,
+): SettingsChange & { hasReceipt: boolean } {
   const path = settingsPath(scope, where, project);
   const { text } = readSettings(path);
   // A file that memtoll made, and that the user has since linked into their dotfiles, is emptied and kept.

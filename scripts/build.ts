@@ -1,7 +1,7 @@
 // Builds dist/: the command line, the library, the plugin, and the small CommonJS bundles that Claude Code runs.
 
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
@@ -33,25 +33,6 @@ const lazyWeights: Plugin = {
   name: 'lazy-weights',
   setup: (builder) =>
     builder.onResolve({ filter: /^\.\/weigh\.js$/ }, () => ({ path: resolve('hooks/lazy-weigh.ts') })),
-};
-
-/**
- * esbuild makes a chunk for each set of commands that share code, and the summary would load some fifty of them.
- * Here, all of our code that loads on demand imports the summary's too, so that this stays in a few chunks.
- */
-const fewChunks: Plugin = {
-  name: 'few-chunks',
-  setup(builder) {
-    builder.onResolve({ filter: /^\.\.?\// }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' && !resolveDir.includes('node_modules')
-        ? { namespace: 'on-demand', path: relative('.', join(resolveDir, path)) }
-        : undefined,
-    );
-    builder.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
-      contents: `import './src/cli/run.js'; import './src/commands/summary/run.js'; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: '.',
-    }));
-  },
 };
 
 function collectLicences(metafiles: readonly Metafile[]): string {
@@ -98,7 +79,6 @@ const [kit, cli] = await Promise.all([
       library: 'src/library.ts',
       'plugin-report': 'install/plugin/report-hook.ts',
     },
-    plugins: [fewChunks],
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',

@@ -2,12 +2,14 @@
 
 import { openSessionTranscripts } from './claude/transcript/open-transcript.js';
 import { findSessionFiles } from './claude/transcript/session-files.js';
+import { isCaptureFolder } from './config/config.js';
 import { readConfig } from './config/read-config.js';
 import { selectSessions } from './figures/selection.js';
 import { totalSession } from './figures/session-totals.js';
 import { type Summary, summarize } from './figures/summary.js';
 import { sightingsIn } from './figures/week-change.js';
 import { readEventLog } from './history/hook-log.js';
+import { unpackRecord } from './ledger/listings.js';
 import { recordSession } from './ledger/record-session.js';
 import type { SessionRecord } from './ledger/session.js';
 import { launchOnDisk } from './memory/load-tree.js';
@@ -16,11 +18,11 @@ import type { MemoryTree } from './memory/tree.js';
 import { createPriceList, type PriceSettings } from './pricing/look-up.js';
 import { DEFAULT_MODEL } from './pricing/model-id.js';
 import { MemtollError } from './system/errors.js';
-import { type Environment, eventLogPath, type Locations, locate } from './system/locations.js';
+import { type Environment, eventLogPath, locate } from './system/locations.js';
 import { memoize } from './system/memoize.js';
 import { ALL_TIME, type Period } from './system/time.js';
-import { tokensOfText } from './tokens/estimate.js';
-import { useExactCounts } from './tokens/exact-counts.js';
+import { measureText } from './tokens/estimate.js';
+import { readExactCounts } from './tokens/exact-counts.js';
 import { tokensIn } from './tokens/size.js';
 
 export type { Figures, SourceFigures } from './figures/figures.js';
@@ -30,33 +32,29 @@ export type { MemoryFile } from './memory/tree.js';
 export type { MemoryTree, SessionRecord, Summary };
 export { MemtollError, tokensIn };
 
-/** Finds the user's folders, and the true counts that `memtoll scan --exact` saved there. */
-function enterHome(env: Environment): Locations {
-  const where = locate(env);
-  useExactCounts(where);
-  return where;
-}
-
-/** Estimates a text's tokens, offline. */
-export function countTokens(text: string, model: string = DEFAULT_MODEL): number {
-  enterHome(process.env);
-  return tokensOfText(text, model);
-}
+/** Estimates a text's tokens, offline. A text that `memtoll scan --exact` has counted gets its true count. */
+export const countTokens = (text: string, model: string = DEFAULT_MODEL): number =>
+  tokensIn(measureText(text, readExactCounts(locate())), model);
 
 /** What Claude Code would load if it were started in `folder`. `env` supplies HOME and CLAUDE_CONFIG_DIR. */
-export const scanMemory = (folder: string, env: Environment = process.env): MemoryTree =>
-  scanTree(enterHome(env), folder);
+export const scanMemory = (folder: string, env: Environment = process.env): MemoryTree => scanTree(locate(env), folder);
 
 /** One session's ledger: its requests, and how each billed each copy of memory. Nothing is written. */
 export function readSession(transcriptPath: string, env: Environment = process.env): SessionRecord {
-  const where = enterHome(env);
+  const where = locate(env);
   const files = findSessionFiles(transcriptPath);
   if (!files.main) throw new MemtollError(`${transcriptPath} is not a file. Name a session's .jsonl transcript.`);
-  return recordSession(openSessionTranscripts(files), readEventLog(eventLogPath(where, files.id)).events, {
+  const configFor = memoize((project: string) => readConfig(where, project));
+  const record = recordSession(openSessionTranscripts(files), readEventLog(eventLogPath(where, files.id)).events, {
     home: where.home,
-    rulesFor: memoize((project: string) => readConfig(where, project).rules),
+    exact: readExactCounts(where),
+    rulesFor: (project) => configFor(project).rules,
     launchOnDisk: memoize((project: string) => launchOnDisk(where, project)),
   });
+  return {
+    ...unpackRecord(record),
+    isCapture: isCaptureFolder(configFor(record.project), record.project) || undefined,
+  };
 }
 
 /** The figures of `memtoll summary --json` for these sessions. A request that two of them hold counts once. */

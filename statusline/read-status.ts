@@ -1,6 +1,7 @@
 import { readCachedConfig } from '../hooks/cached-config.js';
 import type { LoadDeferred } from '../hooks/load-deferred.js';
 import { findSessionFiles } from '../src/claude/transcript/session-files.js';
+import { isCaptureFolder } from '../src/config/config.js';
 import { readEventLog } from '../src/history/hook-log.js';
 import type { FoldContext } from '../src/ledger/fold/state.js';
 import { gatherEvidence } from '../src/ledger/launches.js';
@@ -12,8 +13,7 @@ import { addUsage, cacheHitRate, noUsage, promptTokens, type Usage } from '../sr
 import { asFields, asString, type Fields } from '../src/system/json.js';
 import { eventLogPath, type Locations } from '../src/system/locations.js';
 import { memoize } from '../src/system/memoize.js';
-import { isInside } from '../src/system/paths.js';
-import { stampExactCounts, useExactCounts } from '../src/tokens/exact-counts.js';
+import { readExactCounts, stampExactCounts } from '../src/tokens/exact-counts.js';
 import { type LiveSession, readLiveSession } from './checkpoint/live-session.js';
 import { findColdCache } from './cold-cache.js';
 import { logQuota } from './quota.js';
@@ -46,6 +46,7 @@ function createContext(where: Locations, sessionId: string, status: Status, load
   const maxBytes = process.memoryUsage.rss() + MEMORY_BUDGET_BYTES;
   return {
     home: where.home,
+    exact: readExactCounts(where),
     rulesFor: () => status.config.rules,
     hookEvidence: memoize<void, ReturnType<FoldContext['hookEvidence']>>(() =>
       gatherEvidence(readEventLog(eventLogPath(where, sessionId)).events),
@@ -65,7 +66,6 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
   if (sessionId === undefined) return status;
   logQuota(where, sessionId, input.rate_limits);
 
-  useExactCounts(where);
   const stamp = JSON.stringify([config.rules, stampExactCounts(where)]);
   const context = createContext(where, sessionId, status, loadDeferred);
   const live = files?.main && readLiveSession(where, { ...files, id: sessionId, main: files.main }, stamp, context);
@@ -82,7 +82,6 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
       return undefined;
     }
   };
-  const isCapture = config.captureFolders.some((folder) => isInside(project, folder));
   return {
     ...status,
     resident: listResidentMemory(live?.main, model, readComingLaunch),
@@ -90,7 +89,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
     isBeforeHooks: !files?.main && loadDeferred().hasOtherStartHooks(where, project),
     cold: findColdCache(asFields(input.prompt_cache), live?.main, Date.now()),
     ...(live && {
-      ...computeTotals(live, status, isCapture),
+      ...computeTotals(live, status, isCaptureFolder(config, project)),
       extensions: listResidentExtensions(live.main, model),
       recentSteps: listRecentSteps(live.main, model),
       isFromDisk: live.main.ledger.resident.some((load) => load.evidence === 'disk'),

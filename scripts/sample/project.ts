@@ -83,7 +83,7 @@ const INDEX_LINES = Array.from({ length: INDEX_LINE_LIMIT + CUT_LINES }, (_, at)
   return `- [${subject} ${at + 1}](${subject}.md): queues and flags`;
 });
 
-export const INDEX_ON_DISK = { path: `${MEMORY_FOLDER}/MEMORY.md`, text: INDEX_LINES.join('\n') };
+const INDEX_ON_DISK = { path: `${MEMORY_FOLDER}/MEMORY.md`, text: INDEX_LINES.join('\n') };
 export const INDEX_AS_LOADED = {
   path: INDEX_ON_DISK.path,
   text: `${INDEX_LINES.slice(0, INDEX_LINE_LIMIT).join('\n')}\n\n> WARNING: MEMORY.md is ${INDEX_LINES.length} lines.`,

@@ -3,14 +3,14 @@
 import { type Block, type LineRange, textIn } from '../markdown/blocks.js';
 import type { AuditedFile } from './rule.js';
 
-interface Passage {
+interface RepeatedText {
   file: AuditedFile;
   block: Block;
 }
 
 export interface Repeat extends LineRange {
   file: AuditedFile;
-  original: Passage;
+  original: RepeatedText;
   hasParagraph: boolean;
 }
 
@@ -29,7 +29,7 @@ const isSent = ({ cutLines, text, lines }: AuditedFile, block: Block): boolean =
 
 /** Neighbouring blocks that repeat the same file make one repeat. */
 export function findRepeats(files: readonly AuditedFile[]): Repeat[] {
-  const firsts = new Map<string, Passage>();
+  const firsts = new Map<string, RepeatedText>();
   const repeats: Repeat[] = [];
   const launch = files.filter(({ loads }) => loads === 'launch');
   for (const file of [...launch, ...files.filter(({ kind }) => kind === 'scoped')]) {

@@ -24,13 +24,13 @@ const answerSchema = z.object({
   }),
 });
 
-export type ExactCounts = { tokensByPath: Map<string, number>; model?: string };
+export type ClientCounts = { tokensByPath: Map<string, number>; model?: string };
 
 /** Without the API the client answers with its own estimate, or with 0, and says so only in its debug log. */
 const COUNT_FAILED = /countTokens API call failed|estimating locally/;
 
 /** Asks the user's own Claude Code, which calls the token-count endpoint and no model. */
-export async function askClient(where: Locations, project: string, model: string | undefined): Promise<ExactCounts> {
+export async function askClient(where: Locations, project: string, model: string | undefined): Promise<ClientCounts> {
   const bounds = {
     cwd: project,
     timeoutMs: TIMEOUT_MS,

@@ -4,7 +4,6 @@ import { locate } from '../system/locations.js';
 import { mendTornFiles } from '../system/write-in-place.js';
 import { createProgressLine } from '../terminal/progress-line.js';
 import { EXIT_ERROR, tell } from '../terminal/terminal.js';
-import { useExactCounts } from '../tokens/exact-counts.js';
 import { createProgram } from './program.js';
 
 const PROGRAM_FLAGS = ['-h', '--help', '-V', '--version'];
@@ -27,7 +26,6 @@ export async function run(process: NodeJS.Process, shippedFolder: string): Promi
     const where = locate(process.env);
     for (const path of mendTornFiles(where))
       tell(`A run that was killed left ${path} half written. It is now as it was before.`);
-    useExactCounts(where);
     const program = createProgram({ where, cwd: process.cwd(), shippedFolder, onProgress: createProgressLine() });
     await program.parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });
   } catch (error) {

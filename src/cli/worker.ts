@@ -4,10 +4,8 @@ import { createArchive, openSession } from '../history/archive.js';
 import { claim, markDone } from '../history/claims.js';
 import type { WorkerTask } from '../history/workers.js';
 import { launchOnDisk } from '../memory/load-tree.js';
-import { useExactCounts } from '../tokens/exact-counts.js';
 
 const { where, sessions, claims }: WorkerTask = workerData;
-useExactCounts(where);
 // The main thread meets any problem again, and tells of it.
 const archive = createArchive(where, launchOnDisk, () => undefined);
 for (const [at, holdings] of sessions.entries()) {

@@ -1,4 +1,5 @@
 import type { PriceSettings } from '../pricing/look-up.js';
+import { isInside } from '../system/paths.js';
 
 const DEFAULT_SEGMENTS = ['mem', 'cache', 'warning', 'share', 'carried'] as const;
 export const SEGMENT_NAMES = [...DEFAULT_SEGMENTS, 'extensions'] as const;
@@ -46,3 +47,7 @@ export const DEFAULT_CONFIG: Config = {
   prices: {},
   priceMultiplier: 1,
 };
+
+/** A session in such a folder only captures memory for other sessions, so all of its cost is memory's. */
+export const isCaptureFolder = ({ captureFolders }: Config, folder: string): boolean =>
+  captureFolders.some((each) => isInside(folder, each));

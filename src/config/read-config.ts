@@ -6,6 +6,7 @@ import { escapeGlob } from '../system/glob.js';
 import { readJsonFile } from '../system/json-file.js';
 import type { Locations } from '../system/locations.js';
 import { resolvePath, withSlashes } from '../system/paths.js';
+import { findRepository } from '../system/repository.js';
 import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from './config.js';
 import { type ConfigFile, configSchema } from './schema.js';
 
@@ -47,6 +48,9 @@ export function readConfig(where: Locations, project?: string, projectFile?: Con
     ...(own[key] ?? []),
   ];
   const cwd = project ?? where.home;
+  // A repository's config may name one of its own subfolders as a capture folder.
+  const root = (project && findRepository(project)?.root) ?? cwd;
+  const above = root === cwd ? {} : readConfigFile(join(root, PROJECT_CONFIG_FILE));
   const resolveFromHome = (folder: string): string => resolvePath(folder, { cwd: where.home, home: where.home });
   return {
     budgetTokens: own.budgetTokens ?? user.budgetTokens,
@@ -60,6 +64,7 @@ export function readConfig(where: Locations, project?: string, projectFile?: Con
     captureFolders: [
       ...(user.captureFolders ?? []).map(resolveFromHome),
       ...(own.captureFolders ?? []).map((folder) => resolvePath(folder, { cwd, home: where.home })),
+      ...(above.captureFolders ?? []).map((folder) => resolvePath(folder, { cwd: root, home: where.home })),
     ],
     from: (user.from ?? []).map(resolveFromHome),
     audit: { ignore: [...(user.audit?.ignore ?? []), ...(own.audit?.ignore ?? [])] },

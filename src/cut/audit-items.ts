@@ -21,13 +21,13 @@ const savedSchema = z.object({
   folder: z.string(),
   items: z.array(z.nullable(z.object({ move: moveSchema, texts: z.array(textSchema) }))),
 });
-type Item = NonNullable<z.infer<typeof savedSchema>['items'][number]>;
+type NumberedMove = NonNullable<z.infer<typeof savedSchema>['items'][number]>;
 
 const makeKey = (cwd: string): string => `audit ${resolveLinks(cwd)}`;
 
 /** One for each numbered item. `null` stands for an item that split cannot mend. */
 export function noteAuditMoves(project: EditableProject, cwd: string, moves: readonly (PlanMove | null)[]): void {
-  const describe = (move: PlanMove): Item => {
+  const describe = (move: PlanMove): NumberedMove => {
     if (!isTextMove(move)) return { move, texts: [] };
     const { lines } = project.open(resolveSpelling(project, move.file)).outline;
     const texts = findParts(project, move).map((part) => ({
@@ -46,22 +46,24 @@ export function readAuditItems(
   where: Locations,
   cwd: string,
   numbers: readonly number[],
-): { folder: string; items: Item[] } {
+): { folder: string; items: NumberedMove[] } {
   const saved = savedSchema.safeParse(readPreview(where, makeKey(cwd))).data;
-  if (!saved) throw new MemtollError('Item numbers come from "memtoll audit". Run it in this folder first.');
+  if (!saved) throw new MemtollError('NumberedMove numbers come from "memtoll audit". Run it in this folder first.');
   const items = [...new Set(numbers)].map((number) => {
     const item = saved.items[number - 1];
     if (item === undefined)
       throw new MemtollError(`The last audit here has no item ${number}. Run "memtoll audit" to see them.`);
     if (item === null)
-      throw new MemtollError(`Item ${number} is not text to move. Use the command that the audit gives for it.`);
+      throw new MemtollError(
+        `NumberedMove ${number} is not text to move. Use the command that the audit gives for it.`,
+      );
     return item;
   });
   return { folder: saved.folder, items };
 }
 
 /** The item's move, for its text where that stands now. */
-export function findAgain(project: EditableProject, { move, texts }: Item): PlanMove {
+export function findAgain(project: EditableProject, { move, texts }: NumberedMove): PlanMove {
   const path = resolveSpelling(project, move.file);
   if (!isTextMove(move) || !project.sources.has(path)) return move;
   const { lines, blocks, sections } = project.open(path).outline;

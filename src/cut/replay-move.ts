@@ -20,7 +20,7 @@ import { chooseRung } from './pointer.js';
 const TOOL_CALL_TOKENS = 80;
 
 /** `sessions` are those that carried the text, each with the time of its first use there. */
-export function replayMove(
+function replayMove(
   sessions: SectionUse['sessions'],
   move: { path: string; savedTokens: number; text: string },
   { prices, model }: Pick<Project, 'prices' | 'model'>,

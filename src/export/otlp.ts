@@ -9,11 +9,11 @@ import manifest from '../../package.json' with { type: 'json' };
 import { errorCode, errorText } from '../system/errors.js';
 import { asFields, parseJson } from '../system/json.js';
 import type { Environment } from '../system/locations.js';
-import type { Row } from './rows.js';
+import type { ExportRow } from './rows.js';
 
 export interface Sender {
   /** Gives `undefined` once the receiver has accepted every row, or else why it has not. */
-  send(rows: readonly Row[]): Promise<string | undefined>;
+  send(rows: readonly ExportRow[]): Promise<string | undefined>;
   close(): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ import { MemtollError } from '../system/errors.js';
 import { readFields } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
 import { writePrivate } from '../system/private-files.js';
-import type { Row, SessionRows } from './rows.js';
+import type { ExportRow, SessionRows } from './rows.js';
 
 const FORMAT = 1;
 const DIGEST_CHARACTERS = 16;
@@ -43,7 +43,7 @@ export function reviseSessions(earlier: Revisions, sessions: readonly SessionRow
   return revisions;
 }
 
-export const stampRows = ({ sessionId, rows }: SessionRows, revisions: Revisions): Row[] =>
+export const stampRows = ({ sessionId, rows }: SessionRows, revisions: Revisions): ExportRow[] =>
   rows.map(({ type, ...rest }) => ({
     schema: 1,
     type,

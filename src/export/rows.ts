@@ -9,11 +9,11 @@ import { groupBy, sum } from '../system/statistics.js';
 import { findSharedRepository, nameRepository, nameSource } from './shared-names.js';
 
 /** Flat, so that it is a table's row and a log event's attributes alike. */
-export type Row = { type: 'session' | 'source' } & Record<string, string | number | boolean | null>;
+export type ExportRow = { type: 'session' | 'source' } & Record<string, string | number | boolean | null>;
 
 export interface SessionRows {
   sessionId: string;
-  rows: Row[];
+  rows: ExportRow[];
 }
 
 /** Rounded, so that the order of a sum cannot make a session look changed. */
@@ -47,11 +47,11 @@ export function buildRows(
   }));
   const sourceRows = [...groupBy(named, ({ name, kind }) => `${name}\n${kind}`)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([, same]): Row => {
+    .map(([, same]): ExportRow => {
       const { name, kind, evidence } = same[0] as SourceFigures;
       return { type: 'source', ...place, name, kind, evidence, ...sumSources(same) };
     });
-  const sessionRow: Row = {
+  const sessionRow: ExportRow = {
     type: 'session',
     ...place,
     client: record.clients.at(-1) ?? null,

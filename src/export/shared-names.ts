@@ -6,16 +6,16 @@ import { askGitStatus } from '../system/git.js';
 import { baseName, isInside, relativeTo } from '../system/paths.js';
 import { plainText } from '../system/plain-text.js';
 
-type Repository = NonNullable<SessionRecord['repository']>;
+type SharedRepository = NonNullable<SessionRecord['repository']>;
 
 const COMMON_FILES = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
 const HOME_FOLDER = /^(?:[a-z]:)?[\\/](?:(?:home|Users)[\\/][^\\/]+|root)?$/i;
 
 /** A home folder under git is not a repository that a team shares, and its name is a person's. */
-export const findSharedRepository = ({ repository }: SessionRecord, home: string): Repository | undefined =>
+export const findSharedRepository = ({ repository }: SessionRecord, home: string): SharedRepository | undefined =>
   repository && !isInside(home, repository.root) && !HOME_FOLDER.test(repository.root) ? repository : undefined;
 
-export const nameRepository = (repository: Repository | undefined): string | null =>
+export const nameRepository = (repository: SharedRepository | undefined): string | null =>
   repository ? plainText(repository.name ?? baseName(repository.root)) : null;
 
 /**
@@ -32,7 +32,11 @@ export function findSharedFiles(records: readonly SessionRecord[]): Set<string> 
 }
 
 /** A file outside the repository, or one that git ignores, is private, so only its sort is named. */
-export function nameSource(name: string, repository: Repository | undefined, sharedFiles: ReadonlySet<string>): string {
+export function nameSource(
+  name: string,
+  repository: SharedRepository | undefined,
+  sharedFiles: ReadonlySet<string>,
+): string {
   if (name.startsWith('capture:')) return 'capture:session';
   if (/^[a-z]{2,}:/.test(name)) return name;
   const isInProjectsFolder = /[\\/]projects[\\/](?:-|[a-z]--)[^\\/]*[\\/]/i.test(name);

@@ -42,7 +42,7 @@ function guessUnrecorded({ record, counts }: Session): Pick<Gaps, 'compactions' 
   };
 }
 
-/** Its memory is unknown for want of usage, which installing the hooks would not mend. */
+/** No request of the session reported its input. Installing the hooks would not make its memory known. */
 const lacksAllUsage = ({ main }: Session): boolean => main.requests.every(({ usage }) => promptTokens(usage) === 0);
 
 /** A client that records neither launch files nor its system prompt also omits what it attaches to a subagent. */
@@ -96,7 +96,7 @@ export function listCaveats(
   const isCapturing =
     hasCapturePlugin ||
     tallies.some((tally) =>
-      tally.sources.some(({ name, kind }) => (kind === 'hook' || kind === 'mcp') && CAPTURE_PLUGIN.test(name)),
+      tally.memory.sources.some(({ name, kind }) => (kind === 'hook' || kind === 'mcp') && CAPTURE_PLUGIN.test(name)),
     );
   return [
     unpriced.length > 0 &&

@@ -11,9 +11,9 @@ export interface Coverage {
 }
 
 export function measureCoverage(sessions: readonly SessionTotals[]): Coverage {
-  const whole = sessions.filter(({ tallies }) => tallies.every((tally) => tally.isLaunchKnown));
+  const whole = sessions.filter(({ tallies }) => tallies.every((tally) => tally.memory.isComplete));
   const known = (whole.length < sessions.length ? whole : [])
-    .map(({ tallies }) => sumFigures(tallies, 'none'))
+    .map(({ tallies }) => sumFigures(tallies))
     .filter(({ memory }) => memory.costUsd !== null);
   if (known.length === 0) return { sessions: sessions.length };
   const memoryUsd = sum(known.map(({ memory }) => memory.costUsd ?? 0));

@@ -2,7 +2,7 @@ import { addKnown, groupBy, sum } from '../system/statistics.js';
 import { compareByCost, type SourceFigures } from './figures.js';
 
 /** An extension's listing and body together, or all of the client's built-in extensions. */
-export interface Extension {
+export interface ExtensionFigures {
   /** `null` for the built-in ones. */
   name: string | null;
   origin?: string;
@@ -15,10 +15,10 @@ export interface Extension {
 }
 
 /** The costliest first. */
-export function groupExtensions(sources: readonly SourceFigures[]): Extension[] {
+export function groupExtensions(sources: readonly SourceFigures[]): ExtensionFigures[] {
   const builtIn = new Set(sources.filter(({ origin }) => origin === 'built-in').map(({ name }) => name));
   return [...groupBy(sources, ({ name }) => (builtIn.has(name) ? null : name))]
-    .map(([name, parts]): Extension => {
+    .map(([name, parts]): ExtensionFigures => {
       const uses = new Map(parts.map((part) => [part.name, part.uses ?? 0]));
       const sumSizes = (kind: SourceFigures['kind']): number | null =>
         parts.map((part) => (part.kind === kind ? part.tokens : null)).reduce(addKnown, null);

@@ -1,11 +1,11 @@
 import type { Billing } from '../ledger/model.js';
 import { divideCost } from '../ledger/spend.js';
-import type { Evidence, Kind } from '../memory/source-kinds.js';
+import type { Evidence, Kind, SourceGroup } from '../memory/source-kinds.js';
 import { cacheHitRate, sumUsage, type Usage, writtenTokens } from '../pricing/usage.js';
+import { memoize } from '../system/memoize.js';
 import { addKnown, median, sum } from '../system/statistics.js';
 import { mergeSources } from './merge-sources.js';
-import { unpackExtensions } from './packed-extensions.js';
-import { type SourceTally, type Subtotal, sumSources } from './source-tally.js';
+import { sumCosts } from './source-tally.js';
 import type { Tally } from './tally.js';
 
 export interface SourceFigures {
@@ -71,31 +71,6 @@ export interface Figures {
   } | null;
 }
 
-/** Where a tally keeps memory, or extensions. */
-interface Part {
-  listSources(tally: Tally): readonly SourceTally[];
-  sumSources(tally: Tally): Subtotal;
-  countAtLaunch(tally: Tally): number | null;
-  isComplete(tally: Tally): boolean;
-}
-
-const MEMORY: Part = {
-  listSources: (tally) => tally.sources,
-  sumSources: (tally) => sumSources(tally.sources),
-  countAtLaunch: (tally) => tally.launchTokens,
-  isComplete: (tally) => tally.isLaunchKnown,
-};
-
-const EXTENSIONS: Part = {
-  listSources: (tally) => unpackExtensions(tally.extensions.packed),
-  sumSources: (tally) => tally.extensions,
-  countAtLaunch: (tally) => tally.extensionLaunchTokens,
-  isComplete: (tally) => tally.extensionLaunchTokens !== null && !tally.hasUnsizedExtensions,
-};
-
-const sumCosts = (parts: readonly { costUsd: number | null }[]): number | null =>
-  parts.map((part) => part.costUsd).reduce(addKnown, null);
-
 const describeUsage = (usage: Usage): UsageFigures => ({
   uncached: usage.uncached,
   cacheRead: usage.cacheRead,
@@ -108,46 +83,41 @@ export const compareByCost = (
   b: Pick<SourceFigures, 'costUsd' | 'carriedTokens'>,
 ): number => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.carriedTokens - a.carriedTokens;
 
-const listKnown = (tallies: readonly Tally[], part: Part): Tally[] =>
-  tallies.filter((tally) => part.isComplete(tally) || part.sumSources(tally).count > 0);
-
-/** What a share is taken of. Days on which no prompt was reported have no known cost of memory. */
-const sumComparableCost = (known: readonly Tally[]): number | null =>
-  sumCosts(known.filter((tally) => tally.unmeteredRequests < tally.requests));
-
 const divideKnown = (usd: number | null, wholeUsd: number | null): number | null =>
   usd === null || wholeUsd === null ? null : divideCost(usd, wholeUsd);
 
-function sumPart(tallies: readonly Tally[], part: Part): Omit<PartFigures, 'sources'> {
-  const known = listKnown(tallies, part);
-  const wholeUsd = sumComparableCost(known);
-  const subtotals = known.map(part.sumSources);
-  const costUsd = wholeUsd === null ? null : Math.min(wholeUsd, sumCosts(subtotals) ?? 0);
-  const launches = new Map(tallies.map((tally) => [tally.session, part.countAtLaunch(tally)]));
-  return {
-    launchTokens: median([...launches.values()].filter((tokens) => tokens !== null)),
-    carriedTokens: known.length === 0 ? null : sum(subtotals.map((each) => each.carriedTokens)),
-    costUsd,
-    costShare: divideKnown(costUsd, wholeUsd),
-    isPartial: !tallies.every(part.isComplete),
-  };
-}
-
-function listSources(tallies: readonly Tally[], part: Part): SourceFigures[] {
-  const wholeUsd = sumComparableCost(listKnown(tallies, part));
-  return mergeSources(tallies.map(part.listSources))
+function listSources(tallies: readonly Tally[], group: SourceGroup, wholeUsd: number | null): SourceFigures[] {
+  const uses = new Map<string, number>();
+  for (const [name, count] of tallies.flatMap((tally) => Object.entries(tally.uses)))
+    uses.set(name, (uses.get(name) ?? 0) + count);
+  return mergeSources(tallies.flatMap((tally) => tally[group].sources))
     .map(({ lastAt: _at, isExcerpt: _isExcerpt, ...source }) => ({
       ...source,
       costShare: divideKnown(source.costUsd, wholeUsd),
+      uses: group === 'memory' ? undefined : (uses.get(source.name) ?? 0),
     }))
     .sort(compareByCost);
 }
 
-function listExtensions(tallies: readonly Tally[]): SourceFigures[] {
-  const uses = new Map<string, number>();
-  for (const [name, count] of tallies.flatMap((tally) => Object.entries(tally.uses)))
-    uses.set(name, (uses.get(name) ?? 0) + count);
-  return listSources(tallies, EXTENSIONS).map((source) => ({ ...source, uses: uses.get(source.name) ?? 0 }));
+function sumPart(tallies: readonly Tally[], group: SourceGroup): PartFigures {
+  const known = tallies.filter(({ [group]: part }) => part.isComplete || part.sources.length > 0);
+  // Days on which no prompt was reported have no known cost of memory, so no share is taken of them.
+  const wholeUsd = sumCosts(known.filter((tally) => tally.unmeteredRequests < tally.requests));
+  const sources = known.flatMap((tally) => tally[group].sources);
+  const costUsd = wholeUsd === null ? null : Math.min(wholeUsd, sumCosts(sources) ?? 0);
+  const launches = new Map(tallies.map((tally) => [tally.session, tally[group].launchTokens]));
+  const listOnce = memoize<void, SourceFigures[]>(() => listSources(tallies, group, wholeUsd));
+  return {
+    launchTokens: median([...launches.values()].filter((tokens) => tokens !== null)),
+    carriedTokens: known.length === 0 ? null : sum(sources.map((each) => each.carriedTokens)),
+    costUsd,
+    costShare: divideKnown(costUsd, wholeUsd),
+    isPartial: !tallies.every((tally) => tally[group].isComplete),
+    // Listing them is most of the work, so it waits until someone asks.
+    get sources() {
+      return listOnce();
+    },
+  };
 }
 
 function sumUnrecorded(tallies: readonly Tally[]): Figures['unrecorded'] {
@@ -164,10 +134,7 @@ function sumUnrecorded(tallies: readonly Tally[]): Figures['unrecorded'] {
   };
 }
 
-/** Listing sources is most of the work, so a caller that does not show them can leave their lists empty. */
-export type Listing = 'all' | 'memory' | 'none';
-
-export function sumFigures(tallies: readonly Tally[], listing: Listing = 'all'): Figures {
+export function sumFigures(tallies: readonly Tally[]): Figures {
   const usage = sumUsage(tallies);
   return {
     requests: sum(tallies.map((tally) => tally.requests)),
@@ -175,8 +142,8 @@ export function sumFigures(tallies: readonly Tally[], listing: Listing = 'all'):
     costUsd: tallies.length === 0 ? 0 : sumCosts(tallies),
     isCostPartial: tallies.some((tally) => tally.unpricedModels.length > 0),
     cacheHitRate: cacheHitRate(usage),
-    memory: { ...sumPart(tallies, MEMORY), sources: listing === 'none' ? [] : listSources(tallies, MEMORY) },
-    extensions: { ...sumPart(tallies, EXTENSIONS), sources: listing === 'all' ? listExtensions(tallies) : [] },
+    memory: sumPart(tallies, 'memory'),
+    extensions: sumPart(tallies, 'extensions'),
     unrecorded: sumUnrecorded(tallies),
   };
 }

@@ -1,5 +1,5 @@
 import type { Billing, Load, Request } from '../ledger/model.js';
-import { describeReason } from '../ledger/reasons.js';
+import type { Reason } from '../ledger/reasons.js';
 import type { ThreadRecord } from '../ledger/session.js';
 import { type Evidence, isMemory, type Kind } from '../memory/source-kinds.js';
 import { type PriceList, parseTariffModel } from '../pricing/look-up.js';
@@ -20,7 +20,9 @@ export interface LoadDetail {
   name: string;
   kind: Kind;
   evidence: Evidence;
-  reason: string;
+  reason: Reason;
+  /** The tool or hook event that brought it. */
+  via?: string;
   tokens: number;
   /** An earlier load on this thread had the same text. */
   isRepeat: boolean;
@@ -123,7 +125,8 @@ function describeLoads(thread: ThreadRecord): LoadDetail[] {
         name,
         kind,
         evidence,
-        reason: describeReason({ reason, via }),
+        reason,
+        via,
         isRepeat,
         tokens: tokensIn(size, parseTariffModel(request?.tariff ?? DEFAULT_MODEL)),
       };
@@ -141,7 +144,7 @@ export function describeSession(session: Session, prices: PriceList): SessionDet
       .slice(1)
       .filter((thread) => thread.requests.some(session.counts))
       .map((thread) => {
-        const figures = sumFigures(tallySession(session, prices, { thread }));
+        const figures = sumFigures(tallySession(session, prices, thread));
         const index = thread.requests.findIndex(session.counts);
         const carried = thread.loads.filter((load) => isCarriedBy(load, index));
         const resize = (part: PartFigures, isInPart: (load: Load) => boolean): PartFigures => {

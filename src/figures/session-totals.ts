@@ -2,7 +2,7 @@ import type { PriceList } from '../pricing/look-up.js';
 import type { Gaps } from './caveats.js';
 import { findGaps } from './caveats.js';
 import type { Session } from './selection.js';
-import type { Tally, TallyOptions } from './tally.js';
+import type { Tally } from './tally.js';
 import { tallySession } from './tally.js';
 
 /** All that a summary needs of one session. Plain data, so that it can be cached. */
@@ -16,7 +16,7 @@ export interface SessionTotals {
   gaps: Gaps;
 }
 
-export function totalSession(session: Session, prices: PriceList, options?: TallyOptions): SessionTotals {
+export function totalSession(session: Session, prices: PriceList): SessionTotals {
   const { id, project, title = null, clients } = session.record;
   return {
     id,
@@ -24,7 +24,7 @@ export function totalSession(session: Session, prices: PriceList, options?: Tall
     title,
     clients,
     startedAt: session.startedAt,
-    tallies: tallySession(session, prices, options),
+    tallies: tallySession(session, prices),
     gaps: findGaps(session),
   };
 }

@@ -1,10 +1,11 @@
 // Prices each copy of a source by the request that carried it, and sums the copies by source.
 import type { Billing, Load, Request } from '../ledger/model.js';
 import { REASON_TRAITS } from '../ledger/reasons.js';
-import { type Evidence, isMemory, type Kind } from '../memory/source-kinds.js';
+import type { Evidence, Kind } from '../memory/source-kinds.js';
 import { MILLION } from '../pricing/look-up.js';
 import type { Rates } from '../pricing/table.js';
 import { hourShare } from '../pricing/usage.js';
+import { hashText } from '../system/hash.js';
 import { addKnown } from '../system/statistics.js';
 import type { Tokenizer } from '../tokens/size.js';
 
@@ -22,14 +23,18 @@ export interface SourceTally {
   copies: Record<Billing, number>;
   carriedTokens: number;
   costUsd: number | null;
+  /** Set when it stands for all the entries of a listing. Equal listings have equal names. */
+  parts?: SourcePart[];
 }
+
+export type SourcePart = [name: string, tokens: number, origin?: string];
 
 export type SourcesByKey = Map<string, SourceTally>;
 
 export interface CountedRequest {
   request: Request;
   /** The running totals of the day on which it was made. */
-  day: { sources: SourcesByKey; extensions: SourcesByKey };
+  day: SourcesByKey;
   rates: Rates | null;
   tokenizer: Tokenizer;
 }
@@ -65,14 +70,20 @@ export function findOrAddSource(sources: SourcesByKey, load: Pick<Load, 'name' |
 
 export const isExcerpt = (load: Pick<Load, 'reason'>): boolean => REASON_TRAITS[load.reason].isExcerpt === true;
 
-type Copy = Pick<SourceTally, 'lastAt' | 'isExcerpt'>;
+type CopyAge = Pick<SourceTally, 'lastAt' | 'isExcerpt'>;
 
 /** A source's size is that of its latest whole copy, or of its latest excerpt when it has none. */
-export const tellsSizeBetter = (copy: Copy, known: Copy): boolean =>
+export const tellsSizeBetter = (copy: CopyAge, known: CopyAge): boolean =>
   copy.isExcerpt === known.isExcerpt ? copy.lastAt >= known.lastAt : known.isExcerpt !== false;
 
 function openSource(load: Load, { day, tokenizer }: CountedRequest): SourceTally {
-  const source = findOrAddSource(isMemory(load) ? day.sources : day.extensions, load);
+  const parts = load.parts?.map(([name, older, newer, origin]): SourcePart => {
+    const tokens = tokenizer === 0 ? older : newer;
+    return origin ? [name, tokens, origin] : [name, tokens];
+  });
+  const name = parts ? hashText(String(parts)) : load.name;
+  const source = findOrAddSource(day, { ...load, name });
+  source.parts = parts;
   if (!load.mergedCopies && tellsSizeBetter({ lastAt: load.at, isExcerpt: isExcerpt(load) }, source)) {
     source.isExcerpt = isExcerpt(load);
     source.lastAt = load.at;
@@ -134,25 +145,13 @@ export function addLoads(loads: readonly Load[], counted: CountedRequests): void
   }
 }
 
-export interface Subtotal {
-  count: number;
-  carriedTokens: number;
-  /** Of those that have a price. */
-  costUsd: number;
-}
-
-export function sumSources(sources: readonly SourceTally[]): Subtotal {
-  const subtotal = { count: sources.length, carriedTokens: 0, costUsd: 0 };
-  for (const source of sources) {
-    subtotal.carriedTokens += source.carriedTokens;
-    subtotal.costUsd += source.costUsd ?? 0;
-  }
-  return subtotal;
-}
+export const sumCosts = (parts: readonly { costUsd: number | null }[]): number | null =>
+  parts.map((part) => part.costUsd).reduce(addKnown, null);
 
 /** Sizes are estimates and a gateway can report too little, so the parts could pass the whole. They are scaled to fit. */
 export function limitCost(sources: SourceTally[], limitUsd: number): SourceTally[] {
-  const totalUsd = sumSources(sources).costUsd;
+  const totalUsd = sumCosts(sources) ?? 0;
   if (totalUsd <= limitUsd) return sources;
-  return sources.map((source) => ({ ...source, costUsd: source.costUsd && (source.costUsd * limitUsd) / totalUsd }));
+  const scale = Math.max(0, limitUsd) / totalUsd;
+  return sources.map((source) => ({ ...source, costUsd: source.costUsd && source.costUsd * scale }));
 }

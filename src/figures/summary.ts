@@ -2,7 +2,7 @@ import { KIND_TRAITS } from '../memory/source-kinds.js';
 import { PRICES_AS_OF } from '../pricing/table.js';
 import { groupBy } from '../system/statistics.js';
 import { listCaveats } from './caveats.js';
-import { type Figures, type Listing, sumFigures } from './figures.js';
+import { type Figures, sumFigures } from './figures.js';
 import type { FourCosts } from './four-costs.js';
 import type { SessionTotals } from './session-totals.js';
 import { makeSourceKey } from './source-tally.js';
@@ -36,19 +36,21 @@ export interface Summary {
   costs?: FourCosts;
 }
 
-export function sumSessionFigures(
-  { id, project, title, clients, startedAt, tallies }: SessionTotals,
-  listing?: Listing,
-): SessionFigures {
-  return {
-    id,
-    project,
-    startedAt: new Date(startedAt).toISOString(),
-    title,
-    clients,
-    ...sumFigures(tallies, listing),
-  };
-}
+export const sumSessionFigures = ({
+  id,
+  project,
+  title,
+  clients,
+  startedAt,
+  tallies,
+}: SessionTotals): SessionFigures => ({
+  id,
+  project,
+  startedAt: new Date(startedAt).toISOString(),
+  title,
+  clients,
+  ...sumFigures(tallies),
+});
 
 /** Below this a file is not worth the trouble of splitting. */
 export const WORTH_SPLITTING_TOKENS = 500;
@@ -69,16 +71,12 @@ export interface SummaryInput {
   sightings: readonly Sighting[];
   until: number;
   hasCapturePlugin?: boolean;
-  /** Which sources to list in the totals, and in each session, day and project. By default, all. */
-  lists?: { totals?: Listing; rows?: Listing };
-  /** Leaves `sessions` empty, for a report that has no row for each. */
-  omitsSessions?: boolean;
 }
 
 export function summarize(input: SummaryInput): Summary {
-  const { sessions, sightings, until, hasCapturePlugin = false, lists = {}, omitsSessions } = input;
+  const { sessions, sightings, until, hasCapturePlugin = false } = input;
   const tallies = sessions.flatMap((session) => session.tallies);
-  const totals = sumFigures(tallies, lists.totals);
+  const totals = sumFigures(tallies);
   const changes = measureWeekChanges(sightings, until);
   const sources = totals.memory.sources.map((source) => ({
     ...source,
@@ -86,14 +84,14 @@ export function summarize(input: SummaryInput): Summary {
   }));
   const grouped = (group: readonly Tally[]): Figures & { sessions: number } => ({
     sessions: new Set(group.map((tally) => tally.session)).size,
-    ...sumFigures(group, lists.rows),
+    ...sumFigures(group),
   });
   return {
     schema: 1,
     pricesAsOf: PRICES_AS_OF,
     warnings: listCaveats(sessions, hasCapturePlugin),
     totals: { ...totals, memory: { ...totals.memory, sources } },
-    sessions: omitsSessions ? [] : sessions.map((session) => sumSessionFigures(session, lists.rows)),
+    sessions: sessions.map(sumSessionFigures),
     days: [...groupBy(tallies, (tally) => tally.day)]
       .map(([day, group]) => ({ day, ...grouped(group) }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),

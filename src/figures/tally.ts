@@ -1,13 +1,13 @@
 // Sums a session's billed copies by day. Every larger total is a sum of these.
 import type { Request } from '../ledger/model.js';
-import type { SessionKey, ThreadRecord } from '../ledger/session.js';
+import type { ThreadRecord } from '../ledger/session.js';
+import type { SourceGroup } from '../memory/source-kinds.js';
 import { isMemory } from '../memory/source-kinds.js';
 import { costUsd, type PriceList, parseTariffModel, type Tariff } from '../pricing/look-up.js';
 import { addUsage, noUsage, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
 import { addKnown, sum } from '../system/statistics.js';
 import { formatIsoDay } from '../system/time.js';
 import { chooseTokenizer } from '../tokens/size.js';
-import { packExtensions } from './packed-extensions.js';
 import { countLaunchTokens, isCarriedBy, isLaunchKnown, type Session, tokensAt } from './selection.js';
 import {
   addLoads,
@@ -16,13 +16,20 @@ import {
   limitCost,
   type SourcesByKey,
   type SourceTally,
-  type Subtotal,
-  sumSources,
+  sumCosts,
 } from './source-tally.js';
 import { tallyUnrecorded, type UnrecordedTally } from './unrecorded-tally.js';
 
-export interface Tally {
-  session: SessionKey;
+/** One group of sources, on one day of one session. */
+interface GroupTally {
+  launchTokens: number | null;
+  /** Nothing of the group is known to be missing. */
+  isComplete: boolean;
+  sources: SourceTally[];
+}
+
+export interface Tally extends Record<SourceGroup, GroupTally> {
+  session: string;
   project: string;
   day: string;
   requests: number;
@@ -31,13 +38,6 @@ export interface Tally {
   usage: Usage;
   costUsd: number | null;
   unpricedModels: string[];
-  launchTokens: number | null;
-  extensionLaunchTokens: number | null;
-  isLaunchKnown: boolean;
-  hasUnsizedExtensions: boolean;
-  /** Memory alone. */
-  sources: SourceTally[];
-  extensions: Subtotal & { packed: string };
   /** How often each extension was used, by name. */
   uses: Record<string, number>;
   /** Absent when the client's own total is not known. */
@@ -45,7 +45,7 @@ export interface Tally {
 }
 
 /** A tally that is still being added to. */
-type OpenTally = Omit<Tally, 'sources' | 'extensions'> & { sources: SourcesByKey; extensions: SourcesByKey };
+type OpenTally = Omit<Tally, SourceGroup> & { sources: SourcesByKey };
 
 /** `null` when the session shows no extension at all: its client did not record them. */
 function countExtensionsAtLaunch({ main, firstIndex }: Session): number | null {
@@ -65,12 +65,7 @@ function startTally(session: Session, day: string): OpenTally {
     usage: noUsage(),
     costUsd: null,
     unpricedModels: [],
-    launchTokens: countLaunchTokens(session),
-    extensionLaunchTokens: countExtensionsAtLaunch(session),
-    isLaunchKnown: isLaunchKnown(session) || session.isCapture,
-    hasUnsizedExtensions: session.record.threads.some(({ unsized = [] }) => !unsized.every(isMemory)),
     sources: new Map(),
-    extensions: new Map(),
     uses: {},
   };
 }
@@ -101,21 +96,31 @@ function countRequest(tally: OpenTally, request: Request, prices: PriceList): Co
   addCall(tally, request, prices);
   for (const call of request.advice ?? []) addCall(tally, call, prices);
   const tokenizer = chooseTokenizer(parseTariffModel(request.tariff));
-  return { request, day: tally, rates: isMetered ? prices(request.tariff) : null, tokenizer };
+  return { request, day: tally.sources, rates: isMetered ? prices(request.tariff) : null, tokenizer };
 }
 
-export interface TallyOptions {
-  /** Tallies this thread alone. Unrecorded requests belong to no thread, and are then left out. */
-  thread?: ThreadRecord;
-  /** When false, extensions are only summed, so the record's listings need not be unpacked. */
-  listsExtensions?: boolean;
+function closeTally(session: Session, { sources, ...tally }: OpenTally): Tally {
+  const costUsd = tally.costUsd ?? 0;
+  const memory = limitCost([...sources.values()].filter(isMemory), costUsd);
+  const extensions = limitCost(
+    [...sources.values()].filter((source) => !isMemory(source)),
+    costUsd - (sumCosts(memory) ?? 0),
+  );
+  const launchTokens = countExtensionsAtLaunch(session);
+  const isSized = session.record.threads.every(({ unsized = [] }) => unsized.every(isMemory));
+  return {
+    ...tally,
+    memory: {
+      sources: memory,
+      launchTokens: countLaunchTokens(session),
+      isComplete: isLaunchKnown(session) || session.isCapture,
+    },
+    extensions: { sources: extensions, launchTokens, isComplete: launchTokens !== null && isSized },
+  };
 }
 
-export function tallySession(
-  session: Session,
-  prices: PriceList,
-  { thread, listsExtensions = true }: TallyOptions = {},
-): Tally[] {
+/** With `thread`, it tallies that thread alone. Unrecorded requests belong to no thread, and are then left out. */
+export function tallySession(session: Session, prices: PriceList, thread?: ThreadRecord): Tally[] {
   const days = new Map<string, OpenTally>();
   const findTally = ({ at }: Request): OpenTally => {
     const day = formatIsoDay(at);
@@ -138,16 +143,8 @@ export function tallySession(
       if (tally) tally.uses[name] = (tally.uses[name] ?? 0) + 1;
     }
   }
-  return [...days.values()].map((tally) => {
-    const sources = limitCost([...tally.sources.values()], tally.costUsd ?? 0);
-    const restUsd = (tally.costUsd ?? 0) - sumSources(sources).costUsd;
-    const unrecorded = thread ? undefined : tallyUnrecorded(session, prices, tally.day);
-    const extensions = limitCost([...tally.extensions.values()], Math.max(0, restUsd));
-    return {
-      ...tally,
-      sources,
-      extensions: { ...sumSources(extensions), packed: packExtensions(listsExtensions ? extensions : []) },
-      unrecorded,
-    };
-  });
+  return [...days.values()].map((tally) => ({
+    ...closeTally(session, tally),
+    unrecorded: thread ? undefined : tallyUnrecorded(session, prices, tally.day),
+  }));
 }

@@ -12,6 +12,7 @@ import { hashText } from '../system/hash.js';
 import { eventLogPath, type Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
 import { removeIfEmpty, removeQuietly, writePrivate } from '../system/private-files.js';
+import { readExactCounts } from '../tokens/exact-counts.js';
 import type { Holding } from './catalog.js';
 import { createProjectReader } from './projects.js';
 import { type RecordProblem, readRecordFile } from './record-files.js';
@@ -24,16 +25,12 @@ export interface Archive extends Surroundings {
   warn(message: string): void;
 }
 
-export interface OpenedSession extends StoredSession {
-  /** History holds all of it, and there was nothing to warn about. */
-  isSettled: boolean;
-}
-
 export function createArchive(where: Locations, launchOnDisk: Archive['launchOnDisk'], warn: Archive['warn']): Archive {
   const readLaunch = memoize((account: Locations) => memoize((project: string) => launchOnDisk(account, project)));
   return {
     where,
     warn,
+    exact: readExactCounts(where),
     describeProject: createProjectReader(where, warn),
     launchOnDisk: (account, project) => readLaunch(account)(project),
   };
@@ -87,7 +84,8 @@ function saveSession(
   }
 }
 
-export function openSession(archive: Archive, holding: Holding): OpenedSession | undefined {
+/** The result has no stamp unless history holds all of it and there was nothing to warn about. */
+export function openSession(archive: Archive, holding: Holding): StoredSession | undefined {
   const { id, transcripts, recordPath, otherRecordPaths } = holding;
   // Taken before reading, so that a file which grows meanwhile is read again next time.
   const filesStamp = stampFiles(holding);
@@ -95,7 +93,7 @@ export function openSession(archive: Archive, holding: Holding): OpenedSession |
   const saved = typeof own === 'object' ? own : undefined;
   const stamp = saved && stampSources(archive, filesStamp, saved.record.project);
   if (stamp && (saved.stamp === stamp || openConfirmation(archive, holding).read() === stamp))
-    return { ...saved, stamp, isSettled: true };
+    return { ...saved, stamp };
 
   const records = [own, ...otherRecordPaths.map((path) => readRecordFile(path, transcripts.length > 0))];
   const readable = records.filter((record) => typeof record === 'object');
@@ -119,5 +117,5 @@ export function openSession(archive: Archive, holding: Holding): OpenedSession |
     problems.push(`Session ${id} could not be read (${errorText(error)}). Check the permissions of its transcript.`);
   }
   for (const problem of problems) if (problem) archive.warn(problem);
-  return stored && { ...stored, isSettled: !problems.some(Boolean) };
+  return stored && problems.some(Boolean) ? { ...stored, stamp: '' } : stored;
 }

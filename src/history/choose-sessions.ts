@@ -15,7 +15,7 @@ export const countBytes = (entry: SessionEntry): number => sum(listTranscripts(e
 const findFolder = ({ span, holdings }: SessionEntry): string | undefined =>
   span?.folder ?? holdings[0]?.transcripts.at(-1)?.folder;
 
-/** Never too early: without a clue, a session may have run at any time. */
+/** When a session ended, at the latest. One whose files have a made-up time counts as still running. */
 export function estimateEnd(entry: SessionEntry): number {
   if (entry.span) return entry.span.lastAt;
   const lastWrite = Math.max(...listTranscripts(entry).map((file) => file.modifiedAt));

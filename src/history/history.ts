@@ -2,7 +2,7 @@
 import type { SessionFiles } from '../claude/transcript/session-files.js';
 import { readConfig } from '../config/read-config.js';
 import { unpackRecord } from '../ledger/listings.js';
-import type { SessionKey, SessionRecord } from '../ledger/session.js';
+import type { SessionRecord } from '../ledger/session.js';
 import { openCache } from '../system/cache.js';
 import type { Locations } from '../system/locations.js';
 import { groupBy } from '../system/statistics.js';
@@ -11,7 +11,8 @@ import { type Archive, createArchive } from './archive.js';
 import { listHoldings } from './catalog.js';
 import { chooseBackfill, chooseNeighbours, estimateEnd, sortByAge } from './choose-sessions.js';
 import { orWarn } from './projects.js';
-import { type CachedSpan, createEntry, openEntry, type SessionEntry } from './session-entry.js';
+import type { Span } from './session-entry.js';
+import { createEntry, describeUnreadable, openEntry, type SessionEntry } from './session-entry.js';
 import { tidy } from './tidy.js';
 import { countWorkers, startWorkers } from './workers.js';
 
@@ -35,17 +36,12 @@ export interface HistoryQuery {
 export interface History {
   records: SessionRecord[];
   /** Every session, with its transcripts if they still exist. */
-  files: ReadonlyMap<SessionKey, SessionFiles | undefined>;
+  files: ReadonlyMap<string, SessionFiles | undefined>;
   warnings: ReadonlySet<string>;
 }
 
-export interface Visit {
-  id: string;
-  /** A listing may still be one load. */
-  open(): SessionRecord | undefined;
-  /** `undefined` while a result from the session must not be cached. Opening it may change that. */
-  getOutline(): CachedSpan | undefined;
-}
+/** Gives a session's record. A listing in it is one load, which `unpackRecord` splits by source. */
+export type OpenRecord = () => SessionRecord | undefined;
 
 const findTranscripts = ({ holdings }: SessionEntry): SessionFiles | undefined =>
   holdings.flatMap(({ transcripts }) => transcripts.slice(-1))[0];
@@ -54,7 +50,7 @@ const findTranscripts = ({ holdings }: SessionEntry): SessionFiles | undefined =
 export function walkHistory(
   where: Locations,
   query: HistoryQuery,
-  onVisit: (visit: Visit) => void,
+  onVisit: (open: OpenRecord, entry: SessionEntry) => void,
 ): Omit<History, 'records'> {
   const warnings = new Set<string>();
   const warn = (message: string): void => void warnings.add(message);
@@ -63,7 +59,7 @@ export function walkHistory(
   const holdings = accounts.flatMap((account) => listHoldings(account, warn));
   const isListComplete = warnings.size === 0;
 
-  const cache = openCache<[string, CachedSpan][]>(where, `outlines ${accounts.map((account) => account.recordFolder)}`);
+  const cache = openCache<[string, Span][]>(where, `spans ${accounts.map((account) => account.recordFolder)}`);
   const cached = new Map(cache.read());
   const entries = sortByAge(
     [...groupBy(holdings, ({ id }) => id)].map(([id, held]) => createEntry(archive, id, held, cached.get(id))),
@@ -73,17 +69,17 @@ export function walkHistory(
   const unvisited = new Set(entries);
   const visit = (entry: SessionEntry): void => {
     unvisited.delete(entry);
-    const open = (): SessionRecord | undefined => {
-      const { record, span, outline, warning } = openEntry(archive, entry) ?? {};
-      Object.assign(entry, { span, outline });
+    const open: OpenRecord = () => {
+      const record = openEntry(archive, entry);
+      const warning = record && describeUnreadable(record, entry.holdings);
       if (warning && isWanted(entry)) warn(warning);
       return record;
     };
-    onVisit({ id: entry.id, open, getOutline: () => entry.outline });
+    onVisit(open, entry);
   };
 
   const wanted = entries.filter(isWanted);
-  const unread = wanted.filter(({ outline }) => !outline);
+  const unread = wanted.filter(({ span }) => !span);
   const count = countWorkers(unread);
   const workers = query.workerScript && count > 0 ? startWorkers(query.workerScript, count, where, unread) : undefined;
   try {
@@ -99,8 +95,8 @@ export function walkHistory(
   chooseNeighbours(wanted.filter(isWanted), [...unvisited], query.baselineAt).forEach(visit);
   chooseBackfill([...unvisited], query.backfillBytes ?? DEFAULT_BACKFILL_BYTES).forEach(visit);
 
-  if (entries.some(({ id, outline }) => outline?.version !== cached.get(id)?.version))
-    cache.write(entries.flatMap(({ id, outline }) => (outline ? [[id, outline]] : [])));
+  if (entries.some(({ id, span }) => span?.version !== cached.get(id)?.version))
+    cache.write(entries.flatMap(({ id, span }) => (span?.version ? [[id, span]] : [])));
   // A log whose session lies in an unreadable folder would be taken for an orphan.
   const own = holdings.filter(({ account }) => account.namedFolder === undefined);
   if (isListComplete) tidy(archive, where, own);
@@ -112,6 +108,6 @@ export function walkHistory(
 
 export function loadHistory(where: Locations, query: HistoryQuery): History {
   const records: (SessionRecord | undefined)[] = [];
-  const history = walkHistory(where, query, ({ open }) => records.push(open()));
+  const history = walkHistory(where, query, (open) => records.push(open()));
   return { ...history, records: records.filter((record) => record !== undefined).map(unpackRecord) };
 }

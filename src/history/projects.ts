@@ -1,6 +1,6 @@
 // What history needs to know of a session's project. Nothing here depends on the folder that the command runs in.
 import { join } from 'node:path';
-import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE } from '../config/config.js';
+import { type Config, DEFAULT_CONFIG, isCaptureFolder, PROJECT_CONFIG_FILE } from '../config/config.js';
 import { readConfig, readConfigFile } from '../config/read-config.js';
 import type { SessionRecord } from '../ledger/session.js';
 import { errorText } from '../system/errors.js';
@@ -8,7 +8,6 @@ import { tryStat } from '../system/files.js';
 import { hashText } from '../system/hash.js';
 import type { Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
-import { isInside } from '../system/paths.js';
 import type { ProjectSettings } from './stored-session.js';
 import { identifyRepository } from './worktrees.js';
 
@@ -42,14 +41,8 @@ export function createProjectReader(where: Locations, warn: (message: string) =>
   };
   const describe = (folder: string, settings: ProjectSettings | undefined): ProjectFacts => {
     const repository = identifyRepository(folder);
-    const { rules, captureFolders } =
-      orWarn(() => readConfig(where, folder || undefined, settings ?? {}), warn) ?? DEFAULT_CONFIG;
-    // A repository's config may name one of its own subfolders.
-    const above =
-      repository && repository.checkout !== folder && orWarn(() => readConfig(where, repository.checkout), warn);
-    const isCapture = [...captureFolders, ...(above ? above.captureFolders : [])].some((each) =>
-      isInside(folder, each),
-    );
+    const config = orWarn(() => readConfig(where, folder || undefined, settings ?? {}), warn) ?? DEFAULT_CONFIG;
+    const [rules, isCapture] = [config.rules, isCaptureFolder(config, folder)];
     return { stamp: hashText(JSON.stringify([repository, rules, isCapture])), repository, settings, rules, isCapture };
   };
   const describeToday = memoize((folder: string) =>

@@ -3,9 +3,10 @@ import { isCoworkSandbox } from '../claude/cowork.js';
 import { openSessionTranscripts } from '../claude/transcript/open-transcript.js';
 import { listSessionFiles } from '../claude/transcript/session-files.js';
 import type { HookEvent } from '../ledger/hook-events.js';
-import { recordPackedSession } from '../ledger/record-session.js';
+import { recordSession } from '../ledger/record-session.js';
 import type { LaunchSet } from '../memory/launch-set.js';
 import { eventLogPath, type Locations } from '../system/locations.js';
+import type { ExactCounts } from '../tokens/estimate.js';
 import type { Holding } from './catalog.js';
 import { readEventLog } from './hook-log.js';
 import { settleOwnersWith } from './line-owners.js';
@@ -18,6 +19,7 @@ import type { StoredSession } from './stored-session.js';
 /** What a record depends on, beside the session's own files. */
 export interface Surroundings {
   describeProject: DescribeProject;
+  exact: ExactCounts;
   launchOnDisk(where: Locations, project: string): LaunchSet | undefined;
 }
 
@@ -40,12 +42,13 @@ function readTranscripts(
   { account, transcripts }: Holding,
   earlier: StoredSession | undefined,
   events: HookEvent[],
-  { describeProject, launchOnDisk }: Surroundings,
+  { describeProject, launchOnDisk, exact }: Surroundings,
 ): StoredSession {
   let diskLaunch = earlier?.diskLaunch;
   const lineOwners = { ...earlier?.lineOwners };
   const context = {
     home: account.where.home,
+    exact,
     rulesFor: (project: string) => describeProject(project, earlier?.projectSettings).rules,
     settleOwners: settleOwnersWith(lineOwners),
     launchOnDisk(project: string) {
@@ -56,9 +59,7 @@ function readTranscripts(
   // A transcript that moved may have left its subagents behind.
   const main = transcripts.at(-1)?.main;
   const fresh = transcripts
-    .map((files) =>
-      recordPackedSession(openSessionTranscripts({ ...files, main: files.main ?? main }), events, context),
-    )
+    .map((files) => recordSession(openSessionTranscripts({ ...files, main: files.main ?? main }), events, context))
     .reduce((smaller, larger) => mergeRecords(smaller, larger, true));
   const files = transcripts.flatMap(listSessionFiles);
   // A record of format 1 has no marks.

@@ -21,7 +21,7 @@ function removeOldLogs(archive: Archive, where: Locations, holdings: readonly Ho
   for (const path of logs.filter((each) => !readEventLog(each).hasNewerFormat)) {
     const holding = holdingsByLog.get(path);
     // Opening a session saves its log in its record. One that never had a transcript has nothing to save.
-    if (!holding || openSession(archive, holding)?.isSettled) removeQuietly(path);
+    if (!holding || openSession(archive, holding)?.stamp) removeQuietly(path);
   }
 }
 

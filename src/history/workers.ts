@@ -13,7 +13,7 @@ import type { SessionEntry } from './session-entry.js';
 /** Each thread warms up its own copy of the code, which a smaller share would not repay. */
 const BYTES_PER_THREAD = 200_000_000;
 const MAX_THREADS = 4;
-/** Rows die young, so more room would cost memory and save no time. */
+/** A parsed row is garbage almost at once, so a larger heap would cost memory and save no time. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 16 };
 /** A worker that runs out of memory never reports back. */
 const PATIENCE_MS = MINUTE_MS;

@@ -7,7 +7,7 @@ import { isInside, pathKey } from '../system/paths.js';
 import { findRepository } from '../system/repository.js';
 import { isTrial, TRIAL_PROJECT } from './trials.js';
 
-type Repository = NonNullable<SessionRecord['repository']>;
+type KnownRepository = NonNullable<SessionRecord['repository']>;
 
 const COWORK_PROJECT = 'Claude Cowork';
 /** Where Claude Code makes worktrees, and where people commonly do. */
@@ -28,7 +28,7 @@ function readRemoteName(root: string): string | undefined {
 }
 
 /** From git's files while the folder exists, and else from the shape of its path. */
-export function identifyRepository(folder: string): Repository | undefined {
+export function identifyRepository(folder: string): KnownRepository | undefined {
   const found = tryStat(folder) && findRepository(folder);
   const [checkout, root] = found ? [found.root, found.mainRoot] : (WORKTREE_PATH.exec(folder) ?? []);
   return checkout && root ? { root, checkout, name: readRemoteName(root) } : undefined;

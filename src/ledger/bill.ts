@@ -5,7 +5,7 @@ import { chooseTokenizer, type Tokenizer } from '../tokens/size.js';
 import type { BilledRequest, Billing, Ledger, ResidentLoad } from './model.js';
 import { estimateSystemEnd } from './system-end.js';
 
-/** So that even an empty attachment outweighs a request's few stray uncached tokens. */
+/** Every request has a few uncached tokens. Adding this to an attachment's size keeps them from passing for it. */
 const ATTACHMENT_WRAPPER_TOKENS = 12;
 
 /** Sizes are estimates, but a write smaller than this share of some loads cannot have held them. */
@@ -57,7 +57,7 @@ function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: reado
   return {
     prompt,
     model,
-    // Under another model only a read of nothing tells.
+    // The estimate holds for one model. Under another, any cache read is taken to cover the system prompt.
     systemEnd: Math.max(1, ledger.systemEnd.model === model ? ledger.systemEnd.tokens : 0),
     isTailUncached: prompt.uncached >= attachedTokens / 2,
     isOpeningRead: writtenTokens(prompt) < openingTokens * LEAST_WRITTEN_SHARE && prompt.cacheRead >= openingTokens,

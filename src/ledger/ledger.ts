@@ -90,7 +90,7 @@ function markAbandoned(ledger: Ledger): void {
     cursor = to;
   }
   for (const load of ledger.resident) {
-    // What no row of this file records is in every branch.
+    // A load that has no row in this file, such as the system prompt, belongs to every branch.
     const followsRows = !isBeforeMessages(load) && load.offset >= 0;
     load.isAbandoned = followsRows && skipped.some(([after, before]) => load.offset > after && load.offset < before);
   }

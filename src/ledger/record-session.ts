@@ -8,14 +8,13 @@ import { createFold, createThread, type Fold, type FoldContext } from './fold/st
 import type { HookEvent } from './hook-events.js';
 import { gatherEvidence } from './launches.js';
 import { billOpenRequest } from './ledger.js';
-import { unpackRecord } from './listings.js';
 import { recordThread, shareOrigins } from './record-thread.js';
 import type { SessionRecord } from './session.js';
 
 /** A fork's file opens later than the first row that it copied, by more than a clock's jitter. */
 const FORK_GAP_MS = 500;
 
-/** Once a message id has proved to repeat, its first request cannot go by it either. */
+/** Bills the last requests. Where a gateway repeats message ids, even the first request with each gets a longer id. */
 function closeFold(fold: Fold): void {
   for (const { ledger } of fold.threads) {
     billOpenRequest(ledger);
@@ -36,7 +35,7 @@ function looksForked(main: Fold, events: readonly HookEvent[]): boolean {
 }
 
 /** Reads a whole session: its main transcript, then each subagent's. Each listing is one load. */
-export function recordPackedSession(
+export function recordSession(
   files: SessionTranscripts,
   events: readonly HookEvent[],
   outside: Omit<FoldContext, 'hookEvidence'>,
@@ -85,6 +84,3 @@ export function recordPackedSession(
     threads: shareOrigins(threads.map((thread) => recordThread(thread, main.threads[0], toolTimes))),
   };
 }
-
-/** The same, with a load for each source that a listing names. */
-export const recordSession: typeof recordPackedSession = (...input) => unpackRecord(recordPackedSession(...input));

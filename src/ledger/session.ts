@@ -64,6 +64,3 @@ export interface SessionRecord {
 }
 
 export const hasRequests = ({ threads }: SessionRecord): boolean => threads.some(({ requests }) => requests.length > 0);
-
-/** A session is told by its id, whichever folder holds it. */
-export type SessionKey = string;

@@ -5,10 +5,7 @@ import type { BilledRequest } from './model.js';
 /** Running totals by tariff, with memory's part of each. */
 export type Spend = { tariff: Tariff; usage: Usage; memory: Usage }[];
 
-export function addToSpend(
-  spend: Spend,
-  { tariff, usage, memory }: { tariff: Tariff; usage: Usage; memory?: Usage },
-): void {
+function addToSpend(spend: Spend, { tariff, usage, memory }: { tariff: Tariff; usage: Usage; memory?: Usage }): void {
   let entry = spend.find((each) => each.tariff === tariff);
   if (!entry) {
     entry = { tariff, usage: noUsage(), memory: noUsage() };

@@ -7,6 +7,7 @@ import { resolveLinks, tryStat } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
 import { fromFolder, isInside } from '../system/paths.js';
 import { findRepository, listAncestors } from '../system/repository.js';
+import { readExactCounts } from '../tokens/exact-counts.js';
 import { agentIndexPaths, autoMemoryFolder, isAutoMemoryOn, readAutoMemory } from './auto-memory.js';
 import { realDisk } from './disk.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
@@ -108,7 +109,7 @@ export function loadTree(where: Locations, folder: string, findFiles: FindFiles 
 
 function readLaunch(where: Locations, project: string): LaunchSet | undefined {
   if (!tryStat(project)?.isDirectory()) return undefined;
-  const from = { cwd: project, home: where.home };
+  const from = { cwd: project, home: where.home, exact: readExactCounts(where) };
   const files = launchFiles(loadTree(where, project))
     .filter((file) => file.kind === 'instructions')
     .map((file) => measureLoadedText(file.path, file, from));

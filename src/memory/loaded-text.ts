@@ -1,7 +1,8 @@
 import { splitFrontMatter } from '../markdown/front-matter.js';
 import { hashText } from '../system/hash.js';
 import { findOrCompute } from '../system/memoize.js';
-import { estimateSize } from '../tokens/estimate.js';
+import type { ExactCounts } from '../tokens/estimate.js';
+import { measureText } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
 import { namedFiles } from './named-files.js';
 
@@ -64,16 +65,23 @@ export interface FileFacts {
   cutLines?: number | null;
 }
 
-export const sizeAsLoaded = ({ text, cutLines }: CutIndex, hash: string = hashText(text)): Size =>
-  sumSizes([estimateSize(text, hash), sizeOfProse(cutLines ? CUT_WARNING_CHARACTERS : 0)]);
+export const sizeAsLoaded = ({ text, cutLines }: CutIndex, exact?: ExactCounts, hash?: string): Size =>
+  sumSizes([measureText(text, exact, hash), sizeOfProse(cutLines ? CUT_WARNING_CHARACTERS : 0)]);
+
+/** What a file's facts depend on, beside its text. */
+export interface MeasureContext {
+  cwd: string;
+  home: string;
+  exact?: ExactCounts;
+}
 
 /** The same files load in every session of a project, and again after each compaction. */
 const knownNames = new Map<string, string[]>();
 const MAX_KNOWN_TEXTS = 1000;
 
-export function measureLoadedText(path: string, loaded: CutIndex, from: { cwd: string; home: string }): FileFacts {
+export function measureLoadedText(path: string, loaded: CutIndex, from: MeasureContext): FileFacts {
   const hash = hashText(loaded.text);
   const key = [hash, path, from.cwd, from.home].join('\n');
   const names = findOrCompute(knownNames, MAX_KNOWN_TEXTS, key, () => namedFiles(loaded.text, { ...from, path }));
-  return { path, size: sizeAsLoaded(loaded, hash), hash, names, cutLines: loaded.cutLines };
+  return { path, size: sizeAsLoaded(loaded, from.exact, hash), hash, names, cutLines: loaded.cutLines };
 }

@@ -9,16 +9,16 @@ import { type Disk, type DiskEntry, isMissing, realDisk } from './disk.js';
 
 const MAX_LINK_HOPS = 40;
 
-type Entry = { link: string } | DiskEntry;
+type RepositoryEntry = { link: string } | DiskEntry;
 
-export interface Listing {
+export interface FileList {
   /** Relative to the root, with forward slashes. */
   paths: string[];
-  findEntry(path: string): Entry | undefined;
+  findEntry(path: string): RepositoryEntry | undefined;
   read(path: string): string | undefined;
 }
 
-export function listWorkTree(root: string, paths: string[]): Listing {
+export function listWorkTree(root: string, paths: string[]): FileList {
   return {
     paths,
     findEntry(path) {
@@ -35,7 +35,7 @@ export function listWorkTree(root: string, paths: string[]): Listing {
   };
 }
 
-export function listCommit(root: string, commit: string): Listing {
+export function listCommit(root: string, commit: string): FileList {
   const blobs = new Map(
     (gitList(root, ['ls-tree', '-r', '-z', '--full-tree', commit]) ?? []).flatMap((entry) => {
       const [, mode, id, path] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
@@ -50,12 +50,12 @@ export function listCommit(root: string, commit: string): Listing {
       );
     return text;
   });
-  const findEntry = (path: string): Entry =>
+  const findEntry = (path: string): RepositoryEntry =>
     blobs.get(path)?.isLink ? { link: read(path) } : { type: 'file', sizeBytes: Buffer.byteLength(read(path)) };
   return { paths: [...blobs.keys()], findEntry, read };
 }
 
-export function createRepositoryDisk(root: string, listing: Listing): Disk {
+export function createRepositoryDisk(root: string, listing: FileList): Disk {
   const files = new Set(listing.paths);
   const folders = new Map<string, Set<string>>([['', new Set()]]);
   for (const path of files) {

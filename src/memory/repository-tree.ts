@@ -10,7 +10,7 @@ import { shellWord } from '../system/plain-text.js';
 import { findRepository, listAncestors } from '../system/repository.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
 import { warnOfUnlistedFolder } from './obstacles.js';
-import { createRepositoryDisk, type Listing, listCommit, listWorkTree } from './repository-disk.js';
+import { createRepositoryDisk, type FileList, listCommit, listWorkTree } from './repository-disk.js';
 import { findFiles, requireFolder } from './scan-tree.js';
 import type { DeadImport, MemoryTree } from './tree.js';
 
@@ -28,7 +28,7 @@ export function findCheckout(folder: string): Checkout {
 /** No home folder is part of a repository. */
 const NO_HOME = '/\0';
 
-function loadListing({ root, project }: Checkout, listing: Listing): MemoryTree {
+function loadListing({ root, project }: Checkout, listing: FileList): MemoryTree {
   const disk = createRepositoryDisk(root, listing);
   const settingsPath = join(project, '.claude', 'settings.json');
   const settingsText = disk.inspect(settingsPath)?.type === 'file' ? disk.read(settingsPath) : '';

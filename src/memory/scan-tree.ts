@@ -5,7 +5,9 @@ import { MemtollError } from '../system/errors.js';
 import { tryStat } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
 import { readFolder } from '../system/read-folder.js';
+import { readExactCounts } from '../tokens/exact-counts.js';
 import { loadTree } from './load-tree.js';
+import { sizeAsLoaded } from './loaded-text.js';
 import { warnOfUnlistedFolder } from './obstacles.js';
 import type { MemoryTree } from './tree.js';
 
@@ -49,5 +51,9 @@ export function scanTree(where: Locations, folder: string): MemoryTree {
   requireFolder(folder);
   const unlisted: string[] = [];
   const tree = loadTree(where, folder, (patterns, cwd) => findFiles(patterns, cwd, (each) => unlisted.push(each)));
-  return { ...tree, warnings: [...new Set([...tree.warnings, ...unlisted.map(warnOfUnlistedFolder)])] };
+  const exact = readExactCounts(where);
+  const files = tree.files.map((file) =>
+    exact.size > 0 && file.text ? { ...file, size: sizeAsLoaded(file, exact) } : file,
+  );
+  return { ...tree, files, warnings: [...new Set([...tree.warnings, ...unlisted.map(warnOfUnlistedFolder)])] };
 }

@@ -1,8 +1,11 @@
 // Every kind of source, and what the rest of memtoll needs to know about each.
 
+/** The parts of the bill that are made up of sources. */
+export type SourceGroup = 'memory' | 'extensions';
+
 export interface KindTraits {
   /** Extensions ride in the prompt as memory does, but are totalled apart from it. */
-  group: 'memory' | 'extension';
+  group: SourceGroup;
   /** A file that loads at launch. */
   isLaunchFile?: true;
   /** Each copy is the whole source, so a change in size means that the source changed. */
@@ -23,8 +26,8 @@ const TRAITS = {
   mcp: { group: 'memory', isCuttable: true },
   saving: { group: 'memory' },
   framing: { group: 'memory' },
-  listing: { group: 'extension' },
-  body: { group: 'extension' },
+  listing: { group: 'extensions' },
+  body: { group: 'extensions' },
 } satisfies Record<string, KindTraits>;
 
 export type Kind = keyof typeof TRAITS;

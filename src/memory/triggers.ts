@@ -7,7 +7,7 @@ import { groupBy } from '../system/statistics.js';
 import { isLiveGlob } from './rule-scope.js';
 import type { MemoryFile, Trigger } from './tree.js';
 
-export interface Arrival {
+export interface TriggeredFiles {
   /** The globs and folders, from the project, that bring exactly these files. */
   patterns: string[];
   files: MemoryFile[];
@@ -56,7 +56,7 @@ function createExceptionTest({ trigger }: MemoryFile): (path: string) => boolean
 }
 
 /** For each glob and nested folder, the files that any match brings. A path that matches several brings more. */
-export function listArrivals(files: readonly MemoryFile[], project: string): Arrival[] {
+export function listArrivals(files: readonly MemoryFile[], project: string): TriggeredFiles[] {
   const uses = files.flatMap((file, id) =>
     file.trigger ? listPatterns(file.trigger, project).map((pattern) => ({ pattern, id })) : [],
   );

@@ -1,5 +1,5 @@
 // The tables of memory's sources and of extensions.
-import { type Extension, groupExtensions } from '../figures/extensions.js';
+import { type ExtensionFigures, groupExtensions } from '../figures/extensions.js';
 import type { Figures, SourceFigures } from '../figures/figures.js';
 import type { Kind } from '../memory/source-kinds.js';
 import {
@@ -67,12 +67,12 @@ export const describeCuts = ({ memory }: Figures, labels: Labels): string[] =>
     return `${labels.source(name)}: ${isCounted ? plural(cutLines, 'line never loads', 'lines never load') : 'Claude Code cut it short'}`;
   });
 
-const labelExtension = ({ name }: Extension, labels: Labels): string =>
+const labelExtension = ({ name }: ExtensionFigures, labels: Labels): string =>
   name === null ? "Claude Code's built-ins" : labels.source(name);
 
 export function tabulateExtensions(figures: Figures, labels: Labels, limit?: number): Table {
   const formatSize = (tokens: number | null): string => (tokens === null ? '' : formatEstimate(tokens));
-  return tabulate<Extension>(groupExtensions(figures.extensions.sources).slice(0, limit), [
+  return tabulate<ExtensionFigures>(groupExtensions(figures.extensions.sources).slice(0, limit), [
     { title: 'Extension', shrink: 'end', format: (extension) => labelExtension(extension, labels) },
     { title: 'From', shrink: 'end', format: ({ name, origin = '' }) => (name ? origin.replace(':', ' ') : '') },
     {

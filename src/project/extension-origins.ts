@@ -4,7 +4,7 @@ import { tryStat } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
 import { groupBy } from '../system/statistics.js';
 
-/** Each search reads the user's and the plugins' folders again. */
+/** Searching a project also reads the user's and the plugins' folders, so only this many are searched. */
 const SEARCHED_PROJECTS = 10;
 
 /** A transcript tells a skill's scope only once it is used. Today's files tell the rest, unless they disagree. */

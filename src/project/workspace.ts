@@ -31,31 +31,26 @@ export interface WorkspaceQuery extends Pick<HistoryQuery, 'baselineAt' | 'wants
   project?: string;
 }
 
-function runQuery<Result>(
-  caller: Caller,
-  { period = ALL_TIME, baselineAt, wants }: WorkspaceQuery,
-  read: (query: HistoryQuery) => Result,
-): Result {
-  const launchOnDisk: HistoryQuery['launchOnDisk'] = (account, project) =>
-    tryStat(project) && requireDeferred(caller).launchOnDisk(account, project);
-  const workerScript = join(caller.shippedFolder, '..', 'worker.js');
-  return read({ since: period.since, baselineAt, wants, launchOnDisk, workerScript, onProgress: caller.onProgress });
-}
+const prepareQuery = (caller: Caller, { period, baselineAt, wants }: WorkspaceQuery): HistoryQuery => ({
+  since: period?.since,
+  baselineAt,
+  wants,
+  launchOnDisk: (account, project) => tryStat(project) && requireDeferred(caller).launchOnDisk(account, project),
+  workerScript: join(caller.shippedFolder, '..', 'worker.js'),
+  onProgress: caller.onProgress,
+});
 
 /** For the summary, which needs no single request. */
-export function openTotals(caller: Caller, query: WorkspaceQuery & { listsExtensions?: boolean }): HistoryTotals {
-  const { period = ALL_TIME, listsExtensions = true } = query;
+export function openTotals(caller: Caller, query: WorkspaceQuery): HistoryTotals {
   const config = readConfig(caller.where);
-  const history = runQuery(caller, query, (each) =>
-    loadTotals(caller.where, each, { period, listsExtensions }, config),
-  );
+  const history = loadTotals(caller.where, prepareQuery(caller, query), query.period ?? ALL_TIME, config);
   if (query.project === undefined) return history;
   return { ...history, totals: history.totals.filter(chooseProject(caller, query.project).includes) };
 }
 
 /** Trial sessions are left out, unless sessions are asked for by id. */
 export function openHistory(caller: Caller, query: WorkspaceQuery): History {
-  const history = runQuery(caller, query, (each) => loadHistory(caller.where, each));
+  const history = loadHistory(caller.where, prepareQuery(caller, query));
   return query.wants ? history : { ...history, records: history.records.filter((record) => !isTrial(record)) };
 }
 

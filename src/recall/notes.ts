@@ -22,7 +22,7 @@ export interface NoteLine extends MemoryLine {
 }
 
 /** Lines that are read together. */
-export interface Passage {
+export interface Paragraph {
   title: string;
   lines: NoteLine[];
   tokens: number;
@@ -32,18 +32,18 @@ export interface Note {
   path: string;
   raw: string;
   /** Its current state: all before its dated history, or else its first section with text. */
-  top: Passage;
+  top: Paragraph;
   /** The sections below the top. */
-  sections: Passage[];
-  paragraphs: Passage[];
+  sections: Paragraph[];
+  paragraphs: Paragraph[];
   /** Of its list of headings. */
   mapTokens: number;
   tokens: number;
 }
 
-export const listPassages = (note: Note): Passage[] => [note.top, ...note.sections];
+export const listPassages = (note: Note): Paragraph[] => [note.top, ...note.sections];
 
-function joinPassages(title: string, paragraphs: readonly Passage[]): Passage {
+function joinPassages(title: string, paragraphs: readonly Paragraph[]): Paragraph {
   return {
     title,
     lines: paragraphs.flatMap((paragraph) => paragraph.lines),

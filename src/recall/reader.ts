@@ -4,7 +4,7 @@ import { extractWords } from '../markdown/words.js';
 import { memoize } from '../system/memoize.js';
 import { baseName } from '../system/paths.js';
 import { sum } from '../system/statistics.js';
-import { listPassages, type Note, type Passage } from './notes.js';
+import { listPassages, type Note, type Paragraph } from './notes.js';
 import { createRanker, type Ranker } from './ranking.js';
 
 export const NOTE_COUNTS = [1, 2];
@@ -12,18 +12,18 @@ export const PARAGRAPH_COUNTS = [5, 10, 20, 40];
 
 /** What a policy brings into view for one question. */
 export interface View {
-  passages: readonly Passage[];
+  passages: readonly Paragraph[];
   extraTokens: number;
 }
 
 export interface Reader {
   rankNotes: Ranker<Note>;
-  rankParagraphs: Ranker<Passage>;
+  rankParagraphs: Ranker<Paragraph>;
   /** Each note's list of headings, its top and its best section. */
   open(notes: readonly Note[], question: string): View;
 }
 
-const listPassageWords = ({ title, lines }: Passage): string[] =>
+const listPassageWords = ({ title, lines }: Paragraph): string[] =>
   extractWords(title).concat(...lines.map(({ words }) => words));
 
 const listNoteWords = (note: Note): string[] =>

@@ -8,7 +8,7 @@ import { removeQuietly, writePrivate } from './private-files.js';
 /** The build fills this in, so that no entry outlives the code that wrote it. */
 const FORMAT = process.env.MEMTOLL_BUILD_ID ?? 'unbuilt';
 /** It tells memtoll's entries from other files in the folder. */
-export const CACHE_SUFFIX = '.memtoll-cache';
+const CACHE_SUFFIX = '.memtoll-cache';
 
 export interface CacheEntry<Value> {
   /** `undefined` when the entry is missing, damaged or out of date. */

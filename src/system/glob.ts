@@ -3,34 +3,34 @@
 import { findOrCompute } from './memoize.js';
 
 type Offsets = Set<number>;
-type Piece = (path: string, from: Offsets) => Offsets;
+type GlobPiece = (path: string, from: Offsets) => Offsets;
 
 /** Past this many groups such as `{a,b}` or `!(a)`, the rest of a glob is plain text. */
 const MAX_GROUPS = 50;
 const TOKEN = /\\.|(?<=^|[/{,(|])\*\*\/|(?:^|\/)\*\*(?=$|[,}|)])|[@?!+*]\(|\*+|\[[!^]?\]?[^\]/]*\]|./gsu;
 
-const runAll = (pieces: readonly Piece[], path: string, from: Offsets): Offsets =>
+const runAll = (pieces: readonly GlobPiece[], path: string, from: Offsets): Offsets =>
   pieces.reduce((offsets, piece) => (offsets.size > 0 ? piece(path, offsets) : offsets), from);
 
 const fromEach =
-  (reach: (path: string, at: number) => Iterable<number>): Piece =>
+  (reach: (path: string, at: number) => Iterable<number>): GlobPiece =>
   (path, from) =>
     new Set([...from].flatMap((at) => [...reach(path, at)]));
 
 const either =
-  (choices: readonly Piece[]): Piece =>
+  (choices: readonly GlobPiece[]): GlobPiece =>
   (path, from) =>
     new Set(choices.flatMap((each) => [...each(path, from)]));
 
-const text = (wanted: string): Piece =>
+const text = (wanted: string): GlobPiece =>
   fromEach((path, at) => (path.startsWith(wanted, at) ? [at + wanted.length] : []));
 
-const character = (isWanted: (found: string) => boolean): Piece =>
+const character = (isWanted: (found: string) => boolean): GlobPiece =>
   fromEach((path, at) => (at < path.length && path[at] !== '/' && isWanted(path[at] as string) ? [at + 1] : []));
 
 /** Zero or more times. */
 const repeat =
-  (piece: Piece): Piece =>
+  (piece: GlobPiece): GlobPiece =>
   (path, from) => {
     const reached = new Set(from);
     for (const at of reached) for (const next of piece(path, new Set([at]))) reached.add(next);
@@ -40,17 +40,17 @@ const repeat =
 const NOTHING = text('');
 const NAME = repeat(character(() => true));
 const FOLDERS = repeat(fromEach((path, at) => (path.includes('/', at) ? [path.indexOf('/', at) + 1] : [])));
-const ANYTHING: Piece = (path, from) => NAME(path, FOLDERS(path, from));
+const ANYTHING: GlobPiece = (path, from) => NAME(path, FOLDERS(path, from));
 
 /** Brackets also stand for themselves, as in `app/[locale]`. */
-function compileClass(token: string): Piece {
+function compileClass(token: string): GlobPiece {
   const isNegated = /^\[[!^]/.test(token);
   const ranges = [...token.slice(isNegated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gs)];
   const holds = (found: string): boolean => ranges.some(([, low = '', high = low]) => low <= found && found <= high);
   return either([character((found) => holds(found) !== isNegated), text(token)]);
 }
 
-function compileGroup(opener: string, choices: readonly Piece[]): Piece {
+function compileGroup(opener: string, choices: readonly GlobPiece[]): GlobPiece {
   if (opener === '{' || opener === '@(') return either(choices);
   if (opener === '?(') return either([NOTHING, ...choices]);
   // The others try their choices from one offset at a time. Answers are kept, or nesting would multiply the work.
@@ -63,7 +63,7 @@ function compileGroup(opener: string, choices: readonly Piece[]): Piece {
   return opener === '*(' ? more : (path, from) => more(path, fromEach(reach)(path, from));
 }
 
-function compileToken(token: string): Piece {
+function compileToken(token: string): GlobPiece {
   if (token === '**/') return FOLDERS;
   if (token === '**') return ANYTHING;
   if (token === '/**') return either([NOTHING, (path, from) => ANYTHING(path, text('/')(path, from))]);
@@ -73,8 +73,8 @@ function compileToken(token: string): Piece {
 }
 
 /** Compiles tokens up to one of `stops`, and takes them off the end of `rest`. */
-function compileSequence(rest: string[], stops: string, groups: { left: number }): Piece {
-  const pieces: Piece[] = [];
+function compileSequence(rest: string[], stops: string, groups: { left: number }): GlobPiece {
+  const pieces: GlobPiece[] = [];
   while (rest.length > 0 && !stops.includes(rest.at(-1) as string)) {
     const token = rest.pop() as string;
     const [separator, closer] = token === '{' ? ',}' : /^[@?!+*]\($/.test(token) ? '|)' : '';

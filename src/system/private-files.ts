@@ -15,7 +15,7 @@ import { findRepository } from './repository.js';
 
 const PRIVATE_FILE = { mode: 0o600 };
 export const PARTIAL_SUFFIX = '.partial';
-export const namePartialFile = (path: string): string => `${path}.${process.pid}${PARTIAL_SUFFIX}`;
+const namePartialFile = (path: string): string => `${path}.${process.pid}${PARTIAL_SUFFIX}`;
 
 function inPrivateFolder(path: string, write: () => void): void {
   try {

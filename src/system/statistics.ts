@@ -14,6 +14,17 @@ export function median(values: readonly number[]): number | null {
     : ((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
 }
 
+export interface Spread {
+  median: number;
+  min: number;
+  max: number;
+}
+
+export function measureSpread(values: readonly number[]): Spread | null {
+  const middle = median(values);
+  return middle === null ? null : { median: middle, min: Math.min(...values), max: Math.max(...values) };
+}
+
 const Z_95 = 1.96;
 
 /** The Wilson 95% interval of a proportion, which stays sensible near 0, near 1 and on few trials. */

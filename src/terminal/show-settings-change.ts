@@ -1,5 +1,5 @@
 import { visit } from 'jsonc-parser';
-import type { Plan } from '../../install/plan.js';
+import type { SettingsChange } from '../../install/plan.js';
 import { renderDiff } from '../output/diff.js';
 import { createMask, findSecrets, MASK } from '../system/secrets.js';
 import { print, screen } from './terminal.js';
@@ -27,7 +27,7 @@ const hidePrivateValues = (text: string): string =>
 const hideEncodedCommand = (text: string): string => text.replace(/(?<=-base64 )[\w-]+/g, '[your status line]');
 
 /** Prints the diff of a settings file, without its secrets. */
-export async function showChange({ path, before, after }: Plan): Promise<void> {
+export async function showChange({ path, before, after }: SettingsChange): Promise<void> {
   const texts = [before ?? '', after ?? ''];
   const secrets = await findSecrets(texts.map((raw) => ({ path, raw })));
   // A command may repeat a value from `env`.

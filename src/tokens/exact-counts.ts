@@ -6,7 +6,7 @@ import { hashText } from '../system/hash.js';
 import { asAmount, asFields, asList, type Fields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { writePrivate } from '../system/private-files.js';
-import { type ExactSize, preferExactSizes } from './estimate.js';
+import type { ExactCounts, ExactSize } from './estimate.js';
 import { chooseTokenizer } from './size.js';
 
 const FORMAT = 1;
@@ -28,12 +28,9 @@ function parseCounts(stored: Fields): Map<string, ExactSize> {
   );
 }
 
-/** Call it once at start-up. Every text that was counted exactly is then sized by its true count. */
-export function useExactCounts(where: Locations): void {
-  preferExactSizes(parseCounts(readFields(exactCountsPath(where))));
-}
+export const readExactCounts = (where: Locations): ExactCounts => parseCounts(readFields(exactCountsPath(where)));
 
-/** Uses these counts from now on, and stores them. Returns a warning when they cannot be stored. */
+/** Stores these counts. Returns a warning when they cannot be stored. */
 export function rememberExactCounts(
   where: Locations,
   model: string,
@@ -49,7 +46,6 @@ export function rememberExactCounts(
     sizes.delete(hash);
     sizes.set(hash, chooseTokenizer(model) === 0 ? [tokens, newer] : [older, tokens]);
   }
-  preferExactSizes(sizes);
   if ((asAmount(stored.format) ?? 0) > FORMAT)
     return `${path} was written by a newer memtoll, so these counts are not kept. Upgrade memtoll.`;
   try {

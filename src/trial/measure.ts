@@ -3,9 +3,9 @@ import { KIND_TRAITS } from '../memory/source-kinds.js';
 import type { Caller } from '../project/caller.js';
 import { openTotals } from '../project/workspace.js';
 import type { Copy } from './copies.js';
-import type { Run } from './results.js';
+import type { TrialRun } from './results.js';
 
-type Measures = Pick<Run, 'launchTokens' | 'carriedTokens' | 'costUsd' | 'requests' | 'loadedFiles' | 'fetched'>;
+type Measures = Pick<TrialRun, 'launchTokens' | 'carriedTokens' | 'costUsd' | 'requests' | 'loadedFiles' | 'fetched'>;
 
 /** Reads a run's figures from its transcript, as `summary` would. Without a transcript they are unknown. */
 export function measureSession(caller: Caller, sessionId: string, copy: Copy): Measures {

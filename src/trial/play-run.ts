@@ -15,7 +15,7 @@ import type { Copy, Original } from './copies.js';
 import { measureSession } from './measure.js';
 import { redirect, redirectEnvironment } from './real-paths.js';
 import { readServerChoices } from './restrictions.js';
-import type { Problem, Run } from './results.js';
+import type { RunProblem, TrialRun } from './results.js';
 import { isExpected, type Task } from './tasks.js';
 
 const COMMAND_NOT_FOUND = 127;
@@ -29,7 +29,7 @@ export interface RunOrder extends Omit<Bounds, 'cwd'> {
   maxUsd?: number;
 }
 
-export type Outcome = { spentUsd: number; refusedTools: string[] } & ({ run: Run } | { problem: Problem });
+export type Outcome = { spentUsd: number; refusedTools: string[] } & ({ run: TrialRun } | { problem: RunProblem });
 
 function prepareCall(
   { where, root, tree, change }: Original,
@@ -64,7 +64,7 @@ function prepareCall(
   return [...flags, '--settings', save('settings.json', settings), '--mcp-config', save('mcp.json', { mcpServers })];
 }
 
-function findProblem(ending: Ending, output: HeadlessOutput, timeoutMs: number): Omit<Problem, 'side'> | undefined {
+function findProblem(ending: Ending, output: HeadlessOutput, timeoutMs: number): Omit<RunProblem, 'side'> | undefined {
   const said = (output.text || ending.stderr).trim().split('\n')[0]?.slice(0, 200);
   const quote = said ? ` ("${said}")` : '';
   if (ending.errorCode === 'ENOENT') return { cause: 'missing', message: MISSING_CLIENT };
@@ -83,7 +83,7 @@ async function judge(
   { expect, check }: Task,
   answer: string,
   bounds: Bounds,
-): Promise<boolean | null | Omit<Problem, 'side'>> {
+): Promise<boolean | null | Omit<RunProblem, 'side'>> {
   if (expect !== undefined && !isExpected(answer, expect)) return false;
   if (check === undefined) return expect === undefined ? null : true;
   const { exitCode, stderr, hasTimedOut } = await runBounded(check, [], { ...bounds, shell: true });

@@ -9,13 +9,13 @@ import type { Snapshot } from './copies.js';
 import { makeCopy, type Original, takeSnapshot } from './copies.js';
 import { type Outcome, playRun, type RunOrder } from './play-run.js';
 import { requireNoOuterInstall } from './real-paths.js';
-import type { Problem, Run } from './results.js';
+import type { RunProblem, TrialRun } from './results.js';
 import { makeScratchFolder, removeFolder } from './scratch.js';
 import type { Task } from './tasks.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** After any other problem, the next run would meet it too. */
-const PASSING_PROBLEMS: readonly Problem['cause'][] = ['crash', 'timeout'];
+const PASSING_PROBLEMS: readonly RunProblem['cause'][] = ['crash', 'timeout'];
 const MAX_PROBLEMS_IN_A_ROW = 4;
 
 export interface TrialPlan extends Pick<RunOrder, 'model' | 'allow' | 'maxUsd' | 'timeoutMs'> {
@@ -25,8 +25,8 @@ export interface TrialPlan extends Pick<RunOrder, 'model' | 'allow' | 'maxUsd' |
 }
 
 export interface Played {
-  runs: Run[];
-  problems: Problem[];
+  runs: TrialRun[];
+  problems: RunProblem[];
   warnings: string[];
   spentUsd: number;
   /** Why some planned runs were not made. */

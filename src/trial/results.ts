@@ -1,8 +1,8 @@
-// What the finished runs add up to.
-import { median } from '../system/statistics.js';
+import type { Spread } from '../system/statistics.js';
+import { measureSpread } from '../system/statistics.js';
 import type { SideName } from './change.js';
 
-export interface Run {
+export interface TrialRun {
   side: SideName;
   /** Counted from 1. */
   task: number;
@@ -23,17 +23,16 @@ export interface Run {
 }
 
 /** Why a run gave no result. It never counts as a failed task. */
-export interface Problem {
+export interface RunProblem {
   side: SideName;
   cause: 'missing' | 'login' | 'rateLimit' | 'budget' | 'timeout' | 'crash' | 'check';
   message: string;
 }
 
 export const MEASURES = ['launchTokens', 'carriedTokens', 'costUsd', 'requests', 'wallMs'] as const;
-export type Measure = (typeof MEASURES)[number];
-export type Spread = { median: number; min: number; max: number };
+export type TrialMeasure = (typeof MEASURES)[number];
 
-export type Side = Record<Measure, Spread | null> & {
+export type TrialSide = Record<TrialMeasure, Spread | null> & {
   clients: string[];
   models: string[];
   loadedFiles: string[];
@@ -42,7 +41,7 @@ export type Side = Record<Measure, Spread | null> & {
   judged: number;
   /** The runs that fetched moved text. `null` on a side where none was moved. */
   fetchedMoved: number | null;
-  runs: (Run & { hasFetchedMoved: boolean | null })[];
+  runs: (TrialRun & { hasFetchedMoved: boolean | null })[];
 };
 
 const listDistinct = (values: readonly (string | null)[]): string[] =>
@@ -51,12 +50,8 @@ const listDistinct = (values: readonly (string | null)[]): string[] =>
 /** A skill is billed by its name, not by its file. */
 const nameSource = (path: string): string => path.replace(/^.*[\\/]skills[\\/]([^\\/]+)[\\/]SKILL\.md$/, 'skill:$1');
 
-function summarizeSide(runs: readonly Run[], moved: ReadonlySet<string>): Side {
-  const measureSpread = (measure: Measure): Spread | null => {
-    const values = runs.flatMap((run) => run[measure] ?? []);
-    const middle = median(values);
-    return middle === null ? null : { median: middle, min: Math.min(...values), max: Math.max(...values) };
-  };
+function summarizeSide(runs: readonly TrialRun[], moved: ReadonlySet<string>): TrialSide {
+  const spreads = MEASURES.map((measure) => [measure, measureSpread(runs.flatMap((run) => run[measure] ?? []))]);
   const marked = runs.map((run) => ({
     ...run,
     hasFetchedMoved: moved.size === 0 || run.requests === null ? null : run.fetched.some((name) => moved.has(name)),
@@ -69,17 +64,17 @@ function summarizeSide(runs: readonly Run[], moved: ReadonlySet<string>): Side {
     passed: runs.filter((run) => run.isPassed).length,
     judged: runs.filter((run) => run.isPassed !== null).length,
     fetchedMoved: known.length === 0 ? null : known.filter((run) => run.hasFetchedMoved).length,
-    ...(Object.fromEntries(MEASURES.map((each) => [each, measureSpread(each)])) as Record<Measure, Spread | null>),
+    ...(Object.fromEntries(spreads) as Record<TrialMeasure, Spread | null>),
     runs: marked,
   };
 }
 
 /** Moved text is in `movedTo`, and in any file that loaded at launch before and no longer does. */
 export function summarizeSides(
-  runs: readonly Run[],
+  runs: readonly TrialRun[],
   movedTo: readonly string[],
   hasEditedFiles: boolean,
-): Record<SideName, Side> {
+): Record<SideName, TrialSide> {
   const [earlier, later] = [runs.filter((run) => run.side === 'before'), runs.filter((run) => run.side === 'after')];
   const before = summarizeSide(earlier, new Set());
   const stillLoaded = new Set(later.flatMap((run) => run.loadedFiles));

@@ -1,6 +1,6 @@
 import { confidenceInterval, sum } from '../system/statistics.js';
 import { SIDES } from './change.js';
-import type { Run } from './results.js';
+import type { TrialRun } from './results.js';
 
 export interface Verdict {
   hasPassedLess: boolean;
@@ -37,10 +37,10 @@ function computeChance(before: Score, after: Score): number {
 }
 
 /** One sentence. Runs can show that a change breaks something, and never that it breaks nothing. */
-export function judgeTrial(runs: readonly Run[]): Verdict {
+export function judgeTrial(runs: readonly TrialRun[]): Verdict {
   const say = (conclusion: string, hasPassedLess: boolean = false): Verdict => ({ conclusion, hasPassedLess });
   // A task that finished on one side only would count for or against that side alone.
-  const isOnBothSides = ({ task }: Run): boolean =>
+  const isOnBothSides = ({ task }: TrialRun): boolean =>
     SIDES.every((side) => runs.some((run) => run.side === side && run.task === task));
   const comparable = runs.filter(isOnBothSides);
   const judged = comparable.filter((run) => run.isPassed !== null);

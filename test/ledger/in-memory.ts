@@ -1,6 +1,7 @@
 // Folds made-up transcripts without touching a disk.
 import { TranscriptWriter } from '../../scripts/sample/transcript-writer.js';
 import { parseRow } from '../../src/claude/transcript/parse-row.js';
+import { unpackRecord } from '../../src/ledger/listings.js';
 import { recordSession } from '../../src/ledger/record-session.js';
 import { NOON } from '../support/sessions.js';
 
@@ -45,14 +46,12 @@ export function recordRows(main, { subagents = [], ...around } = {}) {
     agentId: writer.options.agentId,
     agentType,
   }));
-  return recordSession(
-    { id: 'one', folder: 'app', createdAt: NOON, main: openRows(main, around), subagents: opened },
-    [],
-    {
+  return unpackRecord(
+    recordSession({ id: 'one', folder: 'app', createdAt: NOON, main: openRows(main, around), subagents: opened }, [], {
       home: '/h',
       rulesFor: () => ({ pointedGlobs: [], memoryServers: [] }),
       launchOnDisk: () => undefined,
-    },
+    }),
   );
 }
 

@@ -1,7 +1,7 @@
-import { afterEach, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { locate } from '../../src/system/locations.js';
-import { estimateSize, hasExactCount, preferExactSizes } from '../../src/tokens/estimate.js';
-import { exactCountsPath, rememberExactCounts, useExactCounts } from '../../src/tokens/exact-counts.js';
+import { estimateSize, hasExactCount, measureText } from '../../src/tokens/estimate.js';
+import { exactCountsPath, readExactCounts, rememberExactCounts } from '../../src/tokens/exact-counts.js';
 import { testHome } from '../support/sessions.js';
 
 const TEXT = 'Keep the staging password in the vault.';
@@ -13,16 +13,15 @@ function setUp() {
   const remember = (model, tokens) => rememberExactCounts(where, model, [{ text: TEXT, tokens }]);
   return { place, where, remember, path: exactCountsPath(where) };
 }
-afterEach(() => preferExactSizes(new Map()));
 
 it('keeps a count for each tokenizer, for that text alone, and stores no text', () => {
   const { place, where, remember, path } = setUp();
   const [estimate, edited] = [estimateSize(TEXT), estimateSize(`${TEXT}!`)];
   remember(NEWER, 500);
-  preferExactSizes(new Map());
-  useExactCounts(where);
-  expect([estimateSize(TEXT), estimateSize(`${TEXT}!`)]).toEqual([[estimate[0], 500], edited]);
-  expect([hasExactCount(TEXT, OLDER), hasExactCount(TEXT, NEWER)]).toEqual([false, true]);
+  const exact = readExactCounts(where);
+  expect(estimateSize(TEXT)).toEqual(estimate);
+  expect([measureText(TEXT, exact), measureText(`${TEXT}!`, exact)]).toEqual([[estimate[0], 500], edited]);
+  expect([hasExactCount(TEXT, exact, OLDER), hasExactCount(TEXT, exact, NEWER)]).toEqual([false, true]);
   remember(OLDER, 400);
   // The hash is part of the stored format.
   expect(place.read(path)).toBe('{"format":1,"counts":{"auobni4uyslt":[400,500]}}');
@@ -33,8 +32,7 @@ it('drops the oldest counts once there are too many', () => {
   remember(NEWER, 500);
   const others = Array.from({ length: 1000 }, (_, at) => ({ text: `text ${at}`, tokens: 9 }));
   rememberExactCounts(where, NEWER, others);
-  useExactCounts(where);
-  expect([TEXT, 'text 0'].map((text) => hasExactCount(text, NEWER))).toEqual([false, true]);
+  expect([TEXT, 'text 0'].map((text) => hasExactCount(text, readExactCounts(where), NEWER))).toEqual([false, true]);
 });
 
 it('replaces a damaged file, and leaves a newer one alone', () => {

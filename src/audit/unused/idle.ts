@@ -20,7 +20,7 @@ export interface Idle {
 }
 
 /** How a set of sessions used what was listed to them. */
-export interface Usage {
+export interface ExtensionUse {
   isUsed(name: string): boolean;
   /** `undefined` if it was used, or if the latest session here no longer listed it. */
   findIdle(name: string): Idle | undefined;
@@ -28,8 +28,8 @@ export interface Usage {
 
 /** What belongs to the project is judged on its sessions. Anything else may be needed by another project. */
 export interface Usages {
-  project: Usage;
-  everywhere: Usage;
+  project: ExtensionUse;
+  everywhere: ExtensionUse;
   /** The names that the latest session here listed. */
   listed: string[];
 }
@@ -42,7 +42,7 @@ const showsUse = (load: Load): boolean => (load.kind === 'body' || load.kind ===
 
 const listListings = ({ main }: Session): Load[] => main.loads.filter((load) => isListing(load) && !load.mergedCopies);
 
-function measureUsage(sessions: readonly Session[], latest: ReadonlyMap<string, Load[]>, model: string): Usage {
+function measureUsage(sessions: readonly Session[], latest: ReadonlyMap<string, Load[]>, model: string): ExtensionUse {
   const threads = sessions.flatMap(({ record }) => record.threads);
   const used = new Set(
     threads.flatMap(({ uses = [], loads }) => [...uses, ...loads.filter(showsUse)].map(({ name }) => name)),

@@ -22,13 +22,13 @@ const MIN_CHARACTERS = 1000;
 const MIN_OUTPUT_TOKENS = 40;
 const WITHOUT_TEXT: readonly Entry['type'][] = ['aside', 'title', 'clientTotal', 'lateNote', 'systemPrompt'];
 
-interface Turn {
+interface Exchange {
   reply: Reply;
   /** The other rows since the reply began. */
   inputs: Row[];
 }
 
-function measureTurn({ reply, inputs }: Turn, next: Reply): LoneRead | undefined {
+function measureTurn({ reply, inputs }: Exchange, next: Reply): LoneRead | undefined {
   const [{ entry } = { entry: undefined }, ...others] = inputs;
   const [result] = entry?.type === 'results' && entry.results.length === 1 ? entry.results : [];
   const isLoneRead = reply.calls.length === 1 && reply.calls[0]?.name === READ_TOOL && others.length === 0;
@@ -44,7 +44,7 @@ function measureTurn({ reply, inputs }: Turn, next: Reply): LoneRead | undefined
 /** The turns whose only new input was one Read. Single turns can be far off, so judge a model by its median. */
 export function listLoneReads(transcript: Transcript): LoneRead[] {
   const reads: LoneRead[] = [];
-  let turn: Turn | undefined;
+  let turn: Exchange | undefined;
   transcript.readRows(0, {
     onRow(row) {
       const { entry } = row;

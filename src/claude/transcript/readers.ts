@@ -22,9 +22,9 @@ import { readSystem } from './records/system.js';
 import { readUser } from './records/user.js';
 import type { Entry } from './row.js';
 
-type Reader = (fields: Fields, rendered?: string) => Entry;
+type RecordReader = (fields: Fields, rendered?: string) => Entry;
 
-const ATTACHMENT_READERS = new Map<unknown, Reader>([
+const ATTACHMENT_READERS = new Map<unknown, RecordReader>([
   ['agent_listing_delta', readAgentListing],
   ['async_hook_response', readAsyncHook],
   ['deferred_tools_delta', readToolNames],
@@ -65,7 +65,7 @@ function readAttachment(record: Fields, rendered?: string): Entry {
   return { type: 'unknown', kind, text, isRendered: rendered !== undefined };
 }
 
-const RECORD_READERS = new Map<unknown, Reader>([
+const RECORD_READERS = new Map<unknown, RecordReader>([
   ['ai-title', ({ aiTitle }) => ({ type: 'title', title: asString(aiTitle) ?? '', isCustom: false })],
   ['assistant', readAssistant],
   ['attachment', readAttachment],

@@ -6,7 +6,6 @@ import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import type { Caller } from '../../project/caller.js';
 import { MemtollError } from '../../system/errors.js';
 import { type FormatOptions, flagFindings, print, report } from '../../terminal/terminal.js';
-import { preferExactSizes } from '../../tokens/estimate.js';
 import { modelWarnings } from '../../tokens/model-warnings.js';
 import { checkLimits } from './check.js';
 import { checkDocument, renderGithub } from './view.js';
@@ -21,7 +20,6 @@ interface CheckOptions extends FormatOptions<'table' | 'json' | 'markdown' | 'gi
 export function run(caller: Caller, options: CheckOptions, folder: string = '.'): void {
   const checkout = findCheckout(resolve(caller.cwd, folder));
   // The user's own config and true counts are not used: the answer must be the same on every machine.
-  preferExactSizes(new Map());
   const configured =
     [checkout.root, checkout.project]
       .map((each) => readConfigFile(join(each, PROJECT_CONFIG_FILE)).check)

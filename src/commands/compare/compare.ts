@@ -10,7 +10,8 @@ import type { PriceList } from '../../pricing/look-up.js';
 import { parseTariffModel } from '../../pricing/look-up.js';
 import { priceSaving } from '../../project/price-saving.js';
 import { baseName } from '../../system/paths.js';
-import { median, sum } from '../../system/statistics.js';
+import type { Spread } from '../../system/statistics.js';
+import { measureSpread, sum } from '../../system/statistics.js';
 
 const MIN_SESSIONS_A_SIDE = 3;
 const SLOWER = 1.25;
@@ -26,15 +27,8 @@ const MEASURES = [
 ] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export interface Spread {
-  median: number;
-  min: number;
-  max: number;
-  /** Those in which it is known. */
-  sessions: number;
-}
-
-export type Side = { sessions: number; ids: string[] } & Record<Measure, Spread | null>;
+/** `sessions` counts those in which the measure is known. */
+export type Side = { sessions: number; ids: string[] } & Record<Measure, (Spread & { sessions: number }) | null>;
 
 export interface Comparison {
   before: Side;
@@ -51,7 +45,7 @@ export interface Comparison {
 }
 
 function measureSession(session: Session, prices: PriceList): Record<Measure, number | null> {
-  const { memory, extensions, cacheHitRate } = sumFigures(tallySession(session, prices), 'none');
+  const { memory, extensions, cacheHitRate } = sumFigures(tallySession(session, prices));
   const { requests, firstPromptAt } = session.main;
   const first = requests[session.firstIndex];
   const edit = requests.find((request) => request.purpose === 'edit' && session.counts(request));
@@ -70,22 +64,12 @@ function measureSession(session: Session, prices: PriceList): Record<Measure, nu
 
 function measureSide(sessions: readonly Session[], prices: PriceList): Side {
   const all = sessions.map((session) => measureSession(session, prices));
-  const measureSpread = (measure: Measure): Spread | null => {
+  const spreads = MEASURES.map((measure) => {
     const values = all.flatMap((each) => each[measure] ?? []);
-    return values.length === 0
-      ? null
-      : {
-          median: median(values) as number,
-          min: Math.min(...values),
-          max: Math.max(...values),
-          sessions: values.length,
-        };
-  };
-  const spreads = Object.fromEntries(MEASURES.map((measure) => [measure, measureSpread(measure)])) as Record<
-    Measure,
-    Spread | null
-  >;
-  return { sessions: sessions.length, ids: sessions.map(({ record }) => record.id), ...spreads };
+    const spread = measureSpread(values);
+    return [measure, spread && { ...spread, sessions: values.length }];
+  });
+  return { sessions: sessions.length, ids: sessions.map(({ record }) => record.id), ...Object.fromEntries(spreads) };
 }
 
 const listNames = (session: Session, ...kinds: Kind[]): string[] =>

@@ -15,7 +15,8 @@ import {
 import type { Labels } from '../../output/labels.js';
 import { formatClock, formatDay } from '../../output/labels.js';
 import { formatCount, formatDuration, formatEstimate, formatPercent, UNKNOWN } from '../../system/format-numbers.js';
-import type { Comparison, Measure, Spread } from './compare.js';
+import type { Spread } from '../../system/statistics.js';
+import type { Comparison, Measure } from './compare.js';
 
 export interface Around {
   reason: 'split' | 'change' | 'date' | 'sessions' | 'none';

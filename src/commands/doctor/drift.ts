@@ -11,7 +11,7 @@ import { groupBy, median } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
 
 /** A notice is worth knowing, but nothing is wrong with the user's setup, so it does not fail `doctor`. */
-export type Finding = Checkup & { isNotice?: boolean };
+export type Drift = Checkup & { isNotice?: boolean };
 
 const NEWEST_TRANSCRIPTS = 40;
 /** One turn can be far off, so a model is judged on the median of several. */
@@ -19,7 +19,7 @@ const MIN_READS = 5;
 const TOLERATED_ERROR = 0.15;
 const UPGRADE = 'Upgrade memtoll, or report it.';
 
-function judgeAttachments(unknown: readonly UnknownAttachment[], transcriptCount: number): Finding {
+function judgeAttachments(unknown: readonly UnknownAttachment[], transcriptCount: number): Drift {
   const kinds = unknown.map(
     ({ kind, count, size }) =>
       `${kind} (${plural(count, 'time')}, ${formatEstimate(tokensIn(size, DEFAULT_MODEL))} tokens)`,
@@ -31,11 +31,11 @@ function judgeAttachments(unknown: readonly UnknownAttachment[], transcriptCount
   return { subject: 'Transcript format', isOk: true, isNotice: kinds.length > 0, detail };
 }
 
-export function judgeTokenCounts(reads: readonly LoneRead[]): Finding[] {
+export function judgeTokenCounts(reads: readonly LoneRead[]): Drift[] {
   const subject = 'Token counts';
   const findings = [...groupBy(reads, ({ model }) => canonicalModel(model))]
     .filter(([, own]) => own.length >= MIN_READS)
-    .map(([, own]): Finding => {
+    .map(([, own]): Drift => {
       const error = Number(median(own.map((read) => read.estimatedTokens / read.countedTokens))) - 1;
       const isNotice = Math.abs(error) > TOLERATED_ERROR;
       const measured = `estimates for ${own[0]?.model} are ${formatPercent(Math.abs(error))} ${error < 0 ? 'below' : 'above'} the API's counts (median of ${plural(own.length, 'file read')})`;
@@ -55,7 +55,7 @@ function isReadable({ path }: TranscriptFile): boolean {
   }
 }
 
-export function examineDrift(sessions: readonly SessionFiles[]): Finding[] {
+export function examineDrift(sessions: readonly SessionFiles[]): Drift[] {
   const transcripts = sessions
     .flatMap(listSessionFiles)
     .sort((a, b) => b.modifiedAt - a.modifiedAt)

@@ -11,7 +11,8 @@ import { plural } from '../../system/format-numbers.js';
 import { eventLogPath } from '../../system/locations.js';
 import { listAncestors } from '../../system/repository.js';
 import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
-import { examineDrift, type Finding } from './drift.js';
+import type { Drift } from './drift.js';
+import { examineDrift } from './drift.js';
 
 function examineRecords(caller: Caller, { records, warnings }: History): Checkup {
   const problems = records.flatMap(({ id, skippedLines }) => {
@@ -45,7 +46,7 @@ function examineFolder({ where }: Caller): Checkup {
 
 export async function run(caller: Caller, options: FormatOptions): Promise<void> {
   const history = openHistory(caller, { period: recentPeriod() });
-  const checks: Finding[] = [
+  const checks: Drift[] = [
     ...(await examineInstall(caller.where, caller.cwd, caller.shippedFolder)),
     examineFolder(caller),
     examineRecords(caller, history),

@@ -4,7 +4,7 @@ import { listProjectWarnings, openProject } from '../../project/project.js';
 import { errorText } from '../../system/errors.js';
 import type { Locations } from '../../system/locations.js';
 import { type FormatOptions, report } from '../../terminal/terminal.js';
-import { rememberExactCounts } from '../../tokens/exact-counts.js';
+import { readExactCounts, rememberExactCounts } from '../../tokens/exact-counts.js';
 import { scanListings } from './listings.js';
 import { buildScan, type Scan, warnOfClientLimit } from './scan.js';
 import { scanDocument } from './view.js';
@@ -56,6 +56,7 @@ export async function run(caller: Caller, options: ScanOptions, folder: string =
     extensions,
     withSections: options.sections,
     exact: counted.tokensByPath,
+    earlierCounts: readExactCounts(caller.where),
   });
   const scan = options.sections ? await maskSecrets(whole, tree) : whole;
   const warnings = [

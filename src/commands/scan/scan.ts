@@ -9,6 +9,7 @@ import { listArrivals } from '../../memory/triggers.js';
 import { windowTokens } from '../../pricing/window.js';
 import { formatCount } from '../../system/format-numbers.js';
 import { groupBy, median, sum } from '../../system/statistics.js';
+import type { ExactCounts } from '../../tokens/estimate.js';
 import { hasExactCount, tokensOfText } from '../../tokens/estimate.js';
 import { assumeCharactersPerToken, tokensIn } from '../../tokens/size.js';
 import type { Listings } from './listings.js';
@@ -109,6 +110,7 @@ interface ScanExtras {
   withSections?: boolean;
   /** By path, when the client was just asked. */
   exact?: ReadonlyMap<string, number>;
+  earlierCounts: ExactCounts;
 }
 
 function measureFile(file: MemoryFile, model: string, extras: ScanExtras): ScannedFile {
@@ -118,7 +120,7 @@ function measureFile(file: MemoryFile, model: string, extras: ScanExtras): Scann
   return {
     ...facts,
     tokens: exact ?? tokensIn(size, model),
-    isExact: exact !== undefined || (!file.cutLines && hasExactCount(text, model)),
+    isExact: exact !== undefined || (!file.cutLines && hasExactCount(text, extras.earlierCounts, model)),
     characters: text.length,
     sections: hasSections ? measureSections(file, model) : undefined,
   };

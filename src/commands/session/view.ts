@@ -1,5 +1,6 @@
 import type { FourCosts } from '../../figures/four-costs.js';
 import type { LoadDetail, Rebuild, SessionDetail } from '../../figures/session-detail.js';
+import { describeReason } from '../../ledger/reasons.js';
 import { type Document, heading, line, note, type Table, tabulate, warningsPanel } from '../../output/document.js';
 import { describeMemoryCost, describeOtherCosts, FIGURE_COLUMNS } from '../../output/figures-view.js';
 import { fourCostsPanel } from '../../output/four-costs-view.js';
@@ -32,15 +33,15 @@ function tabulateLoads(detail: SessionDetail, labels: Labels): Table {
   const loads = [...detail.loads, ...detail.extensionLoads.filter(({ kind }) => kind === 'body')];
   const groups = groupBy(
     loads.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)),
-    ({ thread, name, kind, reason, tokens }) =>
-      [nameThread(detail, thread), name, reason, kind === 'hook' || tokens].join(),
+    ({ thread, name, kind, reason, via, tokens }) =>
+      [nameThread(detail, thread), name, reason, via, kind === 'hook' || tokens].join(),
   );
   const describeWhy = (first: LoadDetail, group: readonly LoadDetail[]): string => {
     const thread = nameThread(detail, first.thread);
     const repeats = group.filter((load) => load.isRepeat).length;
     const times =
       group.length > 1 ? `, ${group.length} times${repeats > 0 ? ` (${plural(repeats, 'repeat')})` : ''}` : '';
-    const why = first.kind === 'hook' ? `ran${times.slice(1)}` : first.reason + times;
+    const why = first.kind === 'hook' ? `ran${times.slice(1)}` : describeReason(first) + times;
     return `${thread && `${thread}: `}${why}${EVIDENCE_NOTES[first.evidence]}`;
   };
   return tabulate(

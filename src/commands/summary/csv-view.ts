@@ -1,6 +1,6 @@
 import type { Figures, SourceFigures } from '../../figures/figures.js';
 import type { Summary } from '../../figures/summary.js';
-import { KIND_TRAITS } from '../../memory/source-kinds.js';
+import { isMemory } from '../../memory/source-kinds.js';
 import { plainText } from '../../system/plain-text.js';
 import type { Grouping } from './view.js';
 
@@ -49,7 +49,7 @@ const SOURCES: Columns<SourceFigures> = {
   costUsd: (row) => row.costUsd,
   costShare: (row) => row.costShare,
   weekChangeTokens: (row) => row.weekChangeTokens,
-  group: (row) => KIND_TRAITS[row.kind].group,
+  group: (row) => (isMemory(row) ? 'memory' : 'extension'),
   origin: (row) => row.origin,
   uses: (row) => row.uses,
 };

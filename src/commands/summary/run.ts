@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { measureCoverage } from '../../figures/coverage.js';
 import { measureFourCosts } from '../../figures/four-costs.js';
-import { type SummaryInput, summarize } from '../../figures/summary.js';
+import { summarize } from '../../figures/summary.js';
 import { WEEK_MS } from '../../figures/week-change.js';
 import { line } from '../../output/document.js';
 import { renderMarkdown } from '../../output/markdown.js';
@@ -39,18 +39,6 @@ const HTML_DAYS = 30;
 
 const findEnd = (period: Period): number => Math.min(period.until, startOfDay(Date.now(), 1));
 
-/** A table of days, sessions or projects names no extension. */
-const listsExtensions = ({ format, by = format === 'csv' ? 'session' : 'source' }: SummaryOptions): boolean =>
-  by === 'source' || format === 'json' || format === 'html';
-
-/** Redaction numbers projects in the order of their sessions. */
-const needsSessions = ({ format, by = 'session', redact = false }: SummaryOptions): boolean =>
-  by === 'session' || format === 'json' || format === 'html' || redact;
-
-/** Only JSON has the sources of every row. */
-const chooseLists = (options: SummaryOptions): SummaryInput['lists'] =>
-  options.format === 'json' ? {} : { totals: listsExtensions(options) ? 'all' : 'memory', rows: 'none' };
-
 /** How a report opens in each format. */
 const REPORT_OPENING =
   /^(?:<!doctype html>[\s\S]{0,400}<title>memtoll|\{\s*"schema": 1,\s*"pricesAsOf"|(?:session,project|day,sessions|project,sessions|source,kind),|.*(?: sessions? · .* requests? ·|: no requests))/;
@@ -83,8 +71,6 @@ async function render(
     sightings: history.sightings,
     until: findEnd(period),
     hasCapturePlugin: hasCapturePlugin(caller),
-    lists: chooseLists(options),
-    omitsSessions: !needsSessions(options),
   });
   const workspace = memoize<void, Workspace>(() => openWorkspace(caller, { period, project: options.project }));
   const projects = figures.projects.map(({ project }) => project);
@@ -128,12 +114,7 @@ async function render(
 
 export async function run(caller: Caller, options: SummaryOptions): Promise<void> {
   const period = await readPeriod(options, options.format === 'html' ? HTML_DAYS : 1);
-  const query = {
-    period,
-    project: options.project,
-    baselineAt: findEnd(period) - WEEK_MS,
-    listsExtensions: listsExtensions(options),
-  };
+  const query = { period, project: options.project, baselineAt: findEnd(period) - WEEK_MS };
   const history = options.demo ? undefined : openTotals(caller, query);
   const noHistory =
     history?.files.size === 0

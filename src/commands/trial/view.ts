@@ -10,17 +10,17 @@ import {
 } from '../../system/format-numbers.js';
 import { groupBy } from '../../system/statistics.js';
 import type { Played } from '../../trial/play-trial.js';
-import type { Measure, Problem, Side } from '../../trial/results.js';
+import type { RunProblem, TrialMeasure, TrialSide } from '../../trial/results.js';
 import type { Verdict } from '../../trial/verdict.js';
 
 export interface Trial extends Verdict, Omit<Played, 'runs'> {
   change: string;
-  before: Side;
-  after: Side;
+  before: TrialSide;
+  after: TrialSide;
 }
 
 const ANSWER_CHARACTERS = 150;
-const ROWS: [Measure, title: string, format: (value: number) => string][] = [
+const ROWS: [TrialMeasure, title: string, format: (value: number) => string][] = [
   ['launchTokens', 'Memory at launch', formatEstimate],
   ['carriedTokens', 'Memory carried', formatEstimate],
   ['costUsd', 'Cost of a run', (usd) => (usd < 0.1 ? `$${usd.toFixed(3)}` : formatUsd(usd))],
@@ -28,7 +28,7 @@ const ROWS: [Measure, title: string, format: (value: number) => string][] = [
   ['wallMs', 'Time', formatDuration],
 ];
 
-function describeProblems(problems: readonly Problem[]): string[] {
+function describeProblems(problems: readonly RunProblem[]): string[] {
   return [...groupBy(problems, ({ message }) => message)].map(([message, same]) => {
     const sides = [...groupBy(same, ({ side }) => side)].map(([side, { length }]) => `${length} ${side}`);
     return same[0]?.cause === 'budget' ? message : `${message} Not counted: ${sides.join(', ')}.`;
@@ -37,8 +37,8 @@ function describeProblems(problems: readonly Problem[]): string[] {
 
 export function trialDocument(trial: Trial, view: { project: string; home: string }): Document {
   const sides = [trial.before, trial.after];
-  const compare = (title: string, describe: (side: Side) => string): string[] => [title, ...sides.map(describe)];
-  const listFiles = ({ loadedFiles, launchTokens }: Side): string =>
+  const compare = (title: string, describe: (side: TrialSide) => string): string[] => [title, ...sides.map(describe)];
+  const listFiles = ({ loadedFiles, launchTokens }: TrialSide): string =>
     loadedFiles.map((path) => fileLabel(path, view.project, view.home)).join(', ') || (launchTokens ? 'none' : UNKNOWN);
   const runs = sides.flatMap((side) => side.runs);
   const closing = [warningsPanel([...describeProblems(trial.problems), ...trial.warnings]), [line(trial.conclusion)]];

@@ -30,15 +30,15 @@ export function listLiveImports(text: string, path: string, home: string): LiveI
 const CODE_OR_IMPORT = /`[^`]*`|(?<![^\s*_|>\uFEFF])@((?:\\ |[^\s\\])+?)(?=[.,;:!?)\]}*_]*(?:\s|$))/g;
 const ALONE = /^(\uFEFF?)(\s*(?:[-*+]|\d+[.)]) +)? *@(?:\\ |\S)+[ \t]*(?=\r?\n|$)/;
 
-export interface Mention {
+export interface ImportMention {
   at: number;
   spelling: string;
 }
 
-const knownMentions = new WeakMap<OpenFile, Map<string, Mention[]>>();
+const knownMentions = new WeakMap<OpenFile, Map<string, ImportMention[]>>();
 
 /** Where each file is imported, by its real path. */
-export function findMentions(file: OpenFile, home: string): Map<string, Mention[]> {
+export function findMentions(file: OpenFile, home: string): Map<string, ImportMention[]> {
   const { source, text, outline } = file;
   const known = knownMentions.get(file);
   if (known) return known;

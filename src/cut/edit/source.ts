@@ -36,7 +36,7 @@ export interface OpenFile {
   managed: LineRange[];
 }
 
-export const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 
 export function openFile(source: Source): OpenFile {
   const bytes = readNamedFile(source.path, MAX_MEMORY_BYTES);

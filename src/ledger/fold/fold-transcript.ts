@@ -41,7 +41,7 @@ function replayParent({ parent, parentTranscript, ...context }: FoldContext, off
   return replay.threads[0];
 }
 
-/** A replay meets the earlier rewinds again, so each is kept. */
+/** Replaying a file passes its earlier rewinds, which would each start a replay of their own. So results are kept. */
 const pastThreads = new WeakMap<Transcript, Map<number, Thread>>();
 
 function replaySelf({ threads: [own] }: Fold, transcript: Transcript, context: FoldContext, offset: number): Thread {

@@ -5,7 +5,7 @@ import { isBeforeMessages } from '../model.js';
 import { noteLoad } from './loads.js';
 import type { Step, Thread } from './state.js';
 
-/** The parent's thread as it stands will do if nothing has left its prompt since the fork. */
+/** The parent's thread at the fork. Its file is read again only if some load has left its prompt since. */
 function findParentAt({ context, reading }: Step, rowId: string): { parent: Thread; offset: number } | undefined {
   const { parent: fold, parentTranscript } = context;
   if (!fold) return undefined;

@@ -57,4 +57,4 @@ export function noteFile(step: Step, file: FileFacts, load: Omit<NewLoad, 'name'
 export const addWrapper = (size: Size, characters: number): Size => sumSizes([size, sizeOfProse(characters)]);
 
 export const measureFile = (step: Step, path: string, text: string): FileFacts =>
-  measureLoadedText(path, { text }, { cwd: getProject(step), home: step.context.home });
+  measureLoadedText(path, { text }, { cwd: getProject(step), home: step.context.home, exact: step.context.exact });

@@ -16,7 +16,7 @@ export function noteIndexFolder(step: Step, folder: string): void {
   if (!step.thread.indexFolders.includes(folder)) step.thread.indexFolders.push(folder);
 }
 
-/** What was sent around the files. Cutting them out first spares measuring each twice. */
+/** The size of what was sent around the files. The files are cut out first, so that none is measured twice. */
 function measureLaunchWrapper(entry: LaunchEntry): Size {
   if (entry.rendered === '') return wrapperSize(entry.files.map((file) => file.path));
   let wrapper = entry.rendered;

@@ -27,7 +27,7 @@ export function openRequest(step: Step, reply: Reply): BilledRequest {
     memory: undefined,
   };
   addRequest(thread.ledger, request);
-  // Replayed rows come first, so the question is settled by the first request that is the thread's own.
+  // Copied rows come first in a file, so no request after the thread's first own one can be inherited.
   if (!thread.hasOwnRequest && step.context.isInherited?.(request)) request.isInherited = true;
   else thread.hasOwnRequest = true;
   thread.pendingCalls = [];

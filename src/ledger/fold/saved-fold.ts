@@ -24,7 +24,7 @@ function trimThread(thread: Thread): Thread {
   const settled = listOldRequests(thread).length;
   return {
     ...thread,
-    // Only a whole reading makes a record, and nothing else needs these.
+    // The status line does not use these two lists.
     uses: [],
     unsized: [],
     ledger: {

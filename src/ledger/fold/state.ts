@@ -4,6 +4,7 @@ import type { Transcript } from '../../claude/transcript/open-transcript.js';
 import type { DatedTotal } from '../../claude/transcript/sibling-totals.js';
 import type { SourceRules } from '../../config/config.js';
 import type { LaunchSet } from '../../memory/launch-set.js';
+import type { ExactCounts } from '../../tokens/estimate.js';
 import type { Size } from '../../tokens/size.js';
 import type { HookEvidence } from '../launches.js';
 import { createLedger } from '../ledger.js';
@@ -119,6 +120,7 @@ export interface Fold {
 /** What the fold needs from outside the transcript. Each part is asked for only when it is needed. */
 export interface FoldContext {
   home: string;
+  exact?: ExactCounts;
   rulesFor(project: string): SourceRules;
   hookEvidence(): HookEvidence;
   launchOnDisk(project: string): LaunchSet | undefined;
