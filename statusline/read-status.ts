@@ -14,8 +14,8 @@ import { asFields, asString, type Fields } from '../src/system/json.js';
 import { eventLogPath, type Locations } from '../src/system/locations.js';
 import { memoize } from '../src/system/memoize.js';
 import { readExactCounts, stampExactCounts } from '../src/tokens/exact-counts.js';
+import { readCacheState } from './cache-state.js';
 import { type LiveSession, readLiveSession } from './checkpoint/live-session.js';
-import { findColdCache } from './cold-cache.js';
 import { logQuota } from './quota.js';
 import { listRecentSteps, listResidentExtensions, listResidentMemory, predictLaunch } from './resident.js';
 import type { Status } from './status.js';
@@ -87,7 +87,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
     resident: listResidentMemory(live?.main, model, readComingLaunch),
     isAtStart: !lastRequest,
     isBeforeHooks: !files?.main && loadDeferred().hasOtherStartHooks(where, project),
-    cold: findColdCache(asFields(input.prompt_cache), live?.main, Date.now()),
+    cache: readCacheState(asFields(input.prompt_cache), live?.main, createPriceList(config), Date.now()),
     ...(live && {
       ...computeTotals(live, status, isCaptureFolder(config, project)),
       extensions: listResidentExtensions(live.main, model),

@@ -3,7 +3,7 @@ import type { Thread } from '../src/ledger/fold/state.js';
 import { residentLoads } from '../src/ledger/ledger.js';
 import type { ResidentLoad } from '../src/ledger/model.js';
 import { type LaunchSet, launchSize, listLaunchFiles, WRAPPER_NAME } from '../src/memory/launch-set.js';
-import { isMemory } from '../src/memory/source-kinds.js';
+import { isExtension, isMemory } from '../src/memory/source-kinds.js';
 import { tryStat } from '../src/system/files.js';
 import { tokensIn } from '../src/tokens/size.js';
 import { type ResidentSource, sumTokens } from './status.js';
@@ -68,7 +68,7 @@ export function listResidentMemory(
 
 export const listResidentExtensions = ({ ledger }: Thread, model: string): ResidentSource[] =>
   residentLoads(ledger)
-    .filter((load) => !isMemory(load))
+    .filter(isExtension)
     .map((load) => toSource(load, model));
 
 /** For each of the latest requests, oldest first, the memory that came between it and the next. */

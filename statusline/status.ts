@@ -9,6 +9,18 @@ export interface ResidentSource {
   cutLines?: number | null;
 }
 
+export interface CacheState {
+  isCold: boolean;
+  /** The client said whether it is warm. Otherwise that is judged by the time passed. */
+  isReported: boolean;
+  warmUntil?: number;
+  /** What the next request writes again if the cache is cold, and what that costs beyond reading it. */
+  rewriteTokens: number;
+  rewriteUsd: number | null;
+  /** The latest loss, if it was within the last few replies. */
+  loss?: { tokens: number; costUsd: number | null; cause: string };
+}
+
 /** Everything that a segment may show. What is not known is absent. */
 export interface Status {
   config: Config;
@@ -25,7 +37,7 @@ export interface Status {
   cacheHitRate?: number | null;
   costShare?: number | null;
   carriedTokens?: number;
-  cold?: { rewriteTokens: number; isReported: boolean };
+  cache?: CacheState;
   /** The share of a long transcript read so far. */
   progress?: number;
   skippedLines?: number;

@@ -18,6 +18,10 @@ function runMemtoll(...args: string[]): { stdout: string; stderr: string; failed
 }
 
 function writeReport(): string {
+  if (/^\s*today\s*$/i.test(asString(fields.command_args) ?? '')) {
+    const { stdout, stderr } = runMemtoll('summary');
+    return stdout || stderr || 'memtoll could not read today\'s sessions. Run "memtoll" in a terminal to see why.';
+  }
   const session = runMemtoll('session', asString(fields.session_id) ?? '');
   if (!session.failed) return session.stdout;
   const scan = runMemtoll('scan');

@@ -3,7 +3,11 @@ import { withSlashes } from '../system/paths.js';
 
 export const BUILT_IN = 'built-in';
 
+/** The type of a teammate that is made from no agent of the user's. */
+export const TEAMMATE = 'teammate';
+
 const BUILT_IN_AGENTS = new Set([
+  TEAMMATE,
   'claude',
   'claude-code-guide',
   'Explore',

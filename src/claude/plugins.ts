@@ -23,18 +23,26 @@ function readMarketplaceEntry(where: Locations, id: string): Fields {
   return asFields(entries.find((entry) => asFields(entry).name === name));
 }
 
-/** The plugins that are installed, and switched on for this project. */
-export function listEnabledPlugins(where: Locations, project: string, settings: ClientSettings): Plugin[] {
+export function listEnabledPluginIds(settings: ClientSettings): string[] {
   const switches: Fields = Object.assign(
     {},
     ...SETTINGS_SCOPES.toReversed().map((scope) => asFields(settings[scope].enabledPlugins)),
   );
-  const installed = asFields(readFields(join(where.claude, 'plugins', 'installed_plugins.json')).plugins);
-  return Object.keys(switches).flatMap((id) => {
+  return Object.keys(switches).filter((id) => switches[id]);
+}
+
+/** By each plugin's id. */
+export const readInstalledPlugins = (where: Locations): Fields =>
+  asFields(readFields(join(where.claude, 'plugins', 'installed_plugins.json')).plugins);
+
+/** The plugins that are installed, and switched on for this project. */
+export function listEnabledPlugins(where: Locations, project: string, settings: ClientSettings): Plugin[] {
+  const installed = readInstalledPlugins(where);
+  return listEnabledPluginIds(settings).flatMap((id) => {
     // Older clients record one install, and newer ones a list with one for each scope.
     const installs = [installed[id]].flat().map(asFields);
     const folder = asString((installs.find(({ projectPath }) => projectPath === project) ?? installs[0])?.installPath);
-    if (!switches[id] || !folder) return [];
+    if (!folder) return [];
     const manifest = readFields(join(folder, '.claude-plugin', 'plugin.json'));
     const name = asString(manifest.name) ?? id.replace(/@.*/, '');
     return [{ id, name, folder, manifest, entry: readMarketplaceEntry(where, id) }];

@@ -48,6 +48,10 @@ export const DEFAULT_CONFIG: Config = {
   priceMultiplier: 1,
 };
 
+/** Where claude-mem runs its own sessions. */
+export const isObserverFolder = (folder: string): boolean =>
+  /[\\/]\.claude-mem[\\/]observer-sessions(?:[\\/]|$)/.test(folder);
+
 /** A session in such a folder only captures memory for other sessions, so all of its cost is memory's. */
 export const isCaptureFolder = ({ captureFolders }: Config, folder: string): boolean =>
-  captureFolders.some((each) => isInside(folder, each));
+  isObserverFolder(folder) || captureFolders.some((each) => isInside(folder, each));

@@ -1,6 +1,6 @@
 import { launchFiles } from '../memory/tree.js';
-import type { Caller } from '../project/caller.js';
-import { listProjectWarnings, openProject } from '../project/project.js';
+import type { Project } from '../project/project.js';
+import { listProjectWarnings } from '../project/project.js';
 import { formatEstimate } from '../system/format-numbers.js';
 import { sum } from '../system/statistics.js';
 import { tokensIn } from '../tokens/size.js';
@@ -32,9 +32,9 @@ export interface Trim {
   warnings: string[];
 }
 
-export function prepareTrim(caller: Caller, folder: string, request: TrimRequest): Trim {
+export function prepareTrim(opened: Project, request: TrimRequest): Trim {
   const { plan, target, brief, user } = request;
-  const project = makeEditable(openProject(caller, folder, request), { includesUser: user });
+  const project = makeEditable(opened, { includesUser: user });
   const beforeTokens = sum(launchFiles(project.tree).map(({ size }) => tokensIn(size, project.model)));
   const targetTokens = target && ('share' in target ? beforeTokens * (1 - target.share) : target.tokens);
   if (plan) requireUnchanged(project, plan);

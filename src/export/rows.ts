@@ -1,15 +1,24 @@
 // One session as rows. Every figure is the session's whole total, so a later revision replaces an earlier one.
 
+import { join } from 'node:path';
+import { groupExtensions } from '../figures/extensions.js';
 import { type SourceFigures, sumFigures } from '../figures/figures.js';
 import type { Session } from '../figures/selection.js';
-import { totalSession } from '../figures/session-totals.js';
+import { tallySession } from '../figures/tally.js';
 import type { PriceList } from '../pricing/look-up.js';
+import { addPluginOrigins } from '../project/plugin-origins.js';
+import { tryStat } from '../system/files.js';
+import type { Locations } from '../system/locations.js';
 import { plainText } from '../system/plain-text.js';
+import { listAncestors } from '../system/repository.js';
 import { groupBy, sum } from '../system/statistics.js';
 import { findSharedRepository, nameRepository, nameSource } from './shared-names.js';
 
 /** Flat, so that it is a table's row and a log event's attributes alike. */
-export type ExportRow = { type: 'session' | 'source' } & Record<string, string | number | boolean | null>;
+export type ExportRow = { type: 'session' | 'source' | 'plugin' | 'loss' } & Record<
+  string,
+  string | number | boolean | null
+>;
 
 export interface SessionRows {
   sessionId: string;
@@ -34,13 +43,20 @@ function sumSources(sources: readonly SourceFigures[]): Record<string, number | 
 export function buildRows(
   session: Session,
   prices: PriceList,
-  home: string,
+  where: Locations,
   sharedFiles: ReadonlySet<string>,
 ): SessionRows {
   const { record } = session;
-  const { memory, extensions, unrecorded, usage, ...figures } = sumFigures(totalSession(session, prices).tallies);
-  const repository = findSharedRepository(record, home);
+  const { memory, extensions, base, cacheLosses, unrecorded, usage, ...figures } = addPluginOrigins(
+    sumFigures(tallySession(session, prices)),
+    where,
+  );
+  const repository = findSharedRepository(record, where.home);
   const place = { repository: nameRepository(repository), startedAt: new Date(session.startedAt).toISOString() };
+  const isCommandFolder = (name: string): boolean =>
+    [where.claude, ...listAncestors(record.project).map((folder) => join(folder, '.claude'))].some((folder) =>
+      tryStat(join(folder, 'commands', name)),
+    );
   const named = memory.sources.map((source) => ({
     ...source,
     name: plainText(nameSource(source.name, repository, sharedFiles)),
@@ -69,6 +85,42 @@ export function buildRows(
     extensionCarriedTokens: extensions.carriedTokens,
     extensionCostUsd: round(extensions.costUsd),
     unrecordedCostUsd: round(unrecorded?.costUsd ?? null),
+    baseCostUsd: round(base.costUsd),
+    conversationUsd: round(figures.conversationUsd),
+    outputUsd: round(figures.outputUsd),
+    feesUsd: round(figures.feesUsd),
+    cacheLosses: cacheLosses.count,
+    cacheLossTokens: cacheLosses.tokens,
+    cacheLossUsd: round(cacheLosses.costUsd),
   };
-  return { sessionId: record.id, rows: [sessionRow, ...sourceRows] };
+  const pluginRows = groupExtensions(extensions.sources, true).flatMap(
+    ({ name, origin, listingTokens, carriedTokens, uses, costUsd }): ExportRow[] => {
+      // A folder of the user's own commands looks like a plugin, and its name may be private.
+      const isPlugin = name?.endsWith(':*') && (origin?.startsWith('plugin:') ?? !isCommandFolder(name.slice(0, -2)));
+      return isPlugin && name
+        ? [
+            {
+              type: 'plugin',
+              ...place,
+              name: plainText(name.slice(0, -2)),
+              tokens: listingTokens,
+              carriedTokens,
+              uses,
+              costUsd: round(costUsd),
+            },
+          ]
+        : [];
+    },
+  );
+  const lossRows = cacheLosses.causes.map(
+    ({ cause, count, tokens, costUsd }): ExportRow => ({
+      type: 'loss',
+      ...place,
+      name: cause,
+      count,
+      tokens,
+      costUsd: round(costUsd),
+    }),
+  );
+  return { sessionId: record.id, rows: [sessionRow, ...sourceRows, ...pluginRows, ...lossRows] };
 }

@@ -7,8 +7,6 @@ import { groupBy, sum } from '../system/statistics.js';
 import { isLaunchKnown, type Session } from './selection.js';
 import type { Tally } from './tally.js';
 
-const CAPTURE_PLUGIN = /claude[-_]mem|worker-service/;
-
 const UNSIZED_NOTES: Record<Unsized['cause'], string> = {
   schemas: "an older client did not record MCP servers' tool schemas",
   body: 'an older client did not record the text of a custom agent or an output style',
@@ -82,10 +80,7 @@ const describeUnsized = (gaps: readonly Gaps[]): string[] =>
     ),
   ].map(([cause, { length }]) => `In ${plural(length, 'session')}, ${UNSIZED_NOTES[cause]}. That text is not counted.`);
 
-export function listCaveats(
-  sessions: readonly { id: string; tallies: Tally[]; gaps: Gaps }[],
-  hasCapturePlugin: boolean,
-): string[] {
+export function listCaveats(sessions: readonly { id: string; tallies: Tally[]; gaps: Gaps }[]): string[] {
   const tallies = sessions.flatMap((session) => session.tallies);
   const unpriced = [...new Set(tallies.flatMap((tally) => tally.unpricedModels))];
   const unknown = sessions.filter(({ gaps }) => gaps.isLaunchUnknown).length;
@@ -93,18 +88,13 @@ export function listCaveats(
   const silent = sessions.filter(({ gaps }) => gaps.hasSilentSubagents).length;
   const damaged = sessions.filter(({ gaps }) => gaps.skippedLines > 0);
   const unmetered = sum(tallies.map((tally) => tally.unmeteredRequests));
-  const isCapturing =
-    hasCapturePlugin ||
-    tallies.some((tally) =>
-      tally.memory.sources.some(({ name, kind }) => (kind === 'hook' || kind === 'mcp') && CAPTURE_PLUGIN.test(name)),
-    );
   return [
     unpriced.length > 0 &&
       `No price for ${unpriced.join(', ')}: its tokens are counted but costs are partial. Add it under "prices" in config.json.`,
     unmetered > 0 &&
-      `${plural(unmetered, 'request')} reported no input tokens, as some gateways do. Memory's cost in them is unknown, and left out.`,
+      `${plural(unmetered, 'request')} reported no input tokens, as some gateways do. The cost of their input is unknown, and left out.`,
     unknown > 0 &&
-      `Launch memory (CLAUDE.md and the like) was not recorded by this client in ${plural(unknown, 'session')}, so ? marks what is unknown and ≥ what is too low. "memtoll install" records it from now on.`,
+      `Launch memory (CLAUDE.md and the like) was not recorded by this client in ${plural(unknown, 'session')}, so it is counted under "Claude Code itself". ? marks what is unknown and ≥ what is too low. "memtoll install" records it from now on.`,
     estimated > 0 &&
       `Launch memory in ${plural(estimated, 'session')} is an estimate from the files on disk, because the client did not record it.`,
     damaged.length > 0 &&
@@ -113,7 +103,5 @@ export function listCaveats(
       `In ${plural(silent, 'session')}, an older client did not record hook text or listings inside subagents. They are not counted.`,
     ...describeUnsized(sessions.map(({ gaps }) => gaps)),
     describeUncounted(sessions.map(({ gaps }) => gaps)),
-    isCapturing &&
-      'A capture plugin such as claude-mem is active. Its own model calls leave no transcript and are not counted.',
   ].filter((caveat) => typeof caveat === 'string');
 }

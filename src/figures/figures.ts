@@ -4,6 +4,8 @@ import type { Evidence, Kind, SourceGroup } from '../memory/source-kinds.js';
 import { cacheHitRate, sumUsage, type Usage, writtenTokens } from '../pricing/usage.js';
 import { memoize } from '../system/memoize.js';
 import { addKnown, median, sum } from '../system/statistics.js';
+import type { CacheLifetime, CacheLosses } from './cache-tally.js';
+import { addLifetime, groupLosses } from './cache-tally.js';
 import { mergeSources } from './merge-sources.js';
 import { sumCosts } from './source-tally.js';
 import type { Tally } from './tally.js';
@@ -25,11 +27,11 @@ export interface SourceFigures {
   weekChangeTokens?: number | null;
   /** Of an extension: `built-in`, `user`, `project` or `plugin:<name>`, where known. */
   origin?: string;
-  /** Of an extension: how often it was used. Its listing and its body give the same count. */
+  /** Of an extension or a tool: how often it was used. A listing and its body give the same count. */
   uses?: number;
 }
 
-/** The figures of memory, or of extensions. */
+/** The figures of memory, of extensions, or of Claude Code's own prompt and tools. */
 export interface PartFigures {
   /** Over several sessions, the median. */
   launchTokens: number | null;
@@ -60,6 +62,15 @@ export interface Figures {
   memory: PartFigures;
   /** Skills, agents, output styles and servers that hold no memory. Nothing is both here and in `memory`. */
   extensions: PartFigures;
+  /** Claude Code's own prompt and tools. */
+  base: PartFigures;
+  /** The rest of the input. With the cost of the three parts above and the two below, it adds up to `costUsd`. */
+  conversationUsd: number | null;
+  outputUsd: number | null;
+  /** For web searches. */
+  feesUsd: number | null;
+  cacheLosses: CacheLosses;
+  cacheLifetime: CacheLifetime | null;
   /** Requests without a transcript row, which no other figure counts. `null` when the client's total is not known. */
   unrecorded: {
     usage: UsageFigures;
@@ -94,7 +105,7 @@ function listSources(tallies: readonly Tally[], group: SourceGroup, wholeUsd: nu
     .map(({ lastAt: _at, isExcerpt: _isExcerpt, ...source }) => ({
       ...source,
       costShare: divideKnown(source.costUsd, wholeUsd),
-      uses: group === 'memory' ? undefined : (uses.get(source.name) ?? 0),
+      uses: group === 'memory' || source.kind === 'system' ? undefined : (uses.get(source.name) ?? 0),
     }))
     .sort(compareByCost);
 }
@@ -136,14 +147,32 @@ function sumUnrecorded(tallies: readonly Tally[]): Figures['unrecorded'] {
 
 export function sumFigures(tallies: readonly Tally[]): Figures {
   const usage = sumUsage(tallies);
+  const costUsd = tallies.length === 0 ? 0 : sumCosts(tallies);
+  const [memory, extensions, base] = [
+    sumPart(tallies, 'memory'),
+    sumPart(tallies, 'extensions'),
+    sumPart(tallies, 'base'),
+  ];
+  const outputUsd = costUsd === null ? null : sum(tallies.map((tally) => tally.outputUsd));
+  const feesUsd = costUsd && tallies.map((tally) => tally.feesUsd).reduce(addKnown, null);
+  const namedUsd = (sumCosts([memory, extensions, base]) ?? 0) + (outputUsd ?? 0) + (feesUsd ?? 0);
   return {
     requests: sum(tallies.map((tally) => tally.requests)),
     usage: describeUsage(usage),
-    costUsd: tallies.length === 0 ? 0 : sumCosts(tallies),
+    costUsd,
     isCostPartial: tallies.some((tally) => tally.unpricedModels.length > 0),
     cacheHitRate: cacheHitRate(usage),
-    memory: sumPart(tallies, 'memory'),
-    extensions: sumPart(tallies, 'extensions'),
+    memory,
+    extensions,
+    base,
+    // Without the size of Claude Code's own prompt, the conversation cannot be told from it.
+    conversationUsd: costUsd && (base.costUsd === null ? null : Math.max(0, costUsd - namedUsd)),
+    outputUsd,
+    feesUsd,
+    cacheLosses: groupLosses(tallies.flatMap((tally) => tally.losses)),
+    cacheLifetime:
+      tallies.flatMap((tally) => tally.lifetime ?? []).reduce<CacheLifetime | undefined>(addLifetime, undefined) ??
+      null,
     unrecorded: sumUnrecorded(tallies),
   };
 }

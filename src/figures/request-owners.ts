@@ -12,9 +12,9 @@ export interface Owners {
 
 const findEnd = ({ threads }: SessionRecord): number => threads[0]?.requests.at(-1)?.at ?? 0;
 
-/** A request belongs to the session that was not started as a fork, else to the older file, else to the one that ended first. */
+/** A request belongs to the session that was not started as a fork, else to the one that ended first. */
 const compareClaims = (a: SessionRecord, b: SessionRecord): number =>
-  Number(a.isFork) - Number(b.isFork) || a.createdAt - b.createdAt || findEnd(a) - findEnd(b) || (a.id < b.id ? -1 : 1);
+  Number(a.isFork) - Number(b.isFork) || findEnd(a) - findEnd(b) || (a.id < b.id ? -1 : 1);
 
 function correctUsage(record: SessionRecord, usages: ReadonlyMap<Request, Usage>): SessionRecord {
   const correct = (request: Request): Request => {
@@ -31,11 +31,12 @@ export function findOwners(records: readonly SessionRecord[]): Owners {
   const originals = new Map<string, Request>();
   const copies = new Set<Request>();
   const usages = new Map<Request, Usage>();
-  for (const { requests } of records.toSorted(compareClaims).flatMap(({ threads }) => threads)) {
-    for (const request of requests) {
+  for (const { threads, isFork } of records.toSorted(compareClaims)) {
+    for (const request of threads.flatMap(({ requests }) => requests)) {
       const original = originals.get(request.id);
       if (original) usages.set(original, largestUsage(usages.get(original) ?? original.usage, request.usage));
-      if (original || allTokens(request.usage) === 0) copies.add(request);
+      // A fork's copy of a preserved row has no usage. Elsewhere, that is a gateway which reports none.
+      if (original || (isFork && allTokens(request.usage) === 0)) copies.add(request);
       else originals.set(request.id, request);
     }
   }

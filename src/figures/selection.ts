@@ -11,6 +11,8 @@ import { findOwners } from './request-owners.js';
 export interface Session {
   record: SessionRecord;
   main: ThreadRecord;
+  /** Whether this session made the request, and did not copy it. */
+  owns(request: Request): boolean;
   /** Whether this session made the request, within the report's period. */
   counts(request: Request): boolean;
   /** The first request of the main thread that the session made itself, or -1. */
@@ -41,6 +43,7 @@ export function selectSessions(all: readonly SessionRecord[], { period = ALL_TIM
       return {
         record,
         main,
+        owns: isOwn,
         counts,
         firstIndex,
         startedAt: first.sentAt,
@@ -53,7 +56,8 @@ export function selectSessions(all: readonly SessionRecord[], { period = ALL_TIM
 export const isCarriedBy = (load: Load, index: number): boolean =>
   load.runs.some(([first, length]) => index >= first && index < first + length);
 
-export const tokensAt = (load: Load, request: Request): number => tokensIn(load.size, parseTariffModel(request.tariff));
+export const tokensAt = (load: Pick<Load, 'size'>, request: Request): number =>
+  tokensIn(load.size, parseTariffModel(request.tariff));
 
 export const isLaunchKnown = (session: Session): boolean =>
   (session.main.launchKnownFrom ?? Number.POSITIVE_INFINITY) <= Math.max(0, session.firstIndex);

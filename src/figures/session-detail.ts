@@ -1,12 +1,13 @@
+import type { LossCause } from '../ledger/losses.js';
+import { priceLoss, traceCache } from '../ledger/losses.js';
 import type { Billing, Load, Request } from '../ledger/model.js';
 import type { Reason } from '../ledger/reasons.js';
 import type { ThreadRecord } from '../ledger/session.js';
-import { type Evidence, isMemory, type Kind } from '../memory/source-kinds.js';
+import { type Evidence, isBase, isExtension, isMemory, type Kind } from '../memory/source-kinds.js';
 import { type PriceList, parseTariffModel } from '../pricing/look-up.js';
 import { DEFAULT_MODEL } from '../pricing/model-id.js';
-import { writtenTokens } from '../pricing/usage.js';
+import { promptTokens, writtenTokens } from '../pricing/usage.js';
 import { sum } from '../system/statistics.js';
-import { HOUR_MS, MINUTE_MS } from '../system/time.js';
 import { tokensIn } from '../tokens/size.js';
 import { type Figures, type PartFigures, sumFigures } from './figures.js';
 import { isCarriedBy, type Session, tokensAt } from './selection.js';
@@ -33,9 +34,12 @@ export interface Rebuild {
   thread: string;
   /** Counted from 1, among the thread's own requests. */
   request: number;
-  /** What the transcript shows. Memory is rewritten by a rebuild; it is not its cause. */
-  cause: 'compaction' | 'model switch' | 'cache expired' | 'prompt changed';
+  /** Memory is rewritten by a rebuild; it is not its cause. A compaction starts a new prefix, and loses nothing. */
+  cause: LossCause | 'compaction';
   writtenTokens: number;
+  lostTokens: number;
+  /** Of writing the lost tokens, beyond reading them. */
+  costUsd: number | null;
   memoryTokens: number;
 }
 
@@ -45,6 +49,8 @@ export interface SessionDetail extends SessionFigures {
   extensionLoads: LoadDetail[];
   subagents: (Figures & { id: string; agentType: string | null })[];
   rebuilds: Rebuild[];
+  /** The main thread's prompt at its first request, and at its largest. */
+  promptTokens: { first: number; largest: number };
   /** Resident memory at each request of the main thread. */
   residentTokens: number[];
 }
@@ -68,44 +74,29 @@ function sumTokensByRequest(
   return tokens;
 }
 
-function findRebuildCause(thread: ThreadRecord, previous: Request, request: Request): Rebuild['cause'] {
-  if (thread.compactionTimes.some((at) => at >= previous.at && at <= request.at)) return 'compaction';
-  if (parseTariffModel(previous.tariff) !== parseTariffModel(request.tariff)) return 'model switch';
-  return request.at - previous.at > (request.usage.cacheWrite1h > 0 ? HOUR_MS : 5 * MINUTE_MS)
-    ? 'cache expired'
-    : 'prompt changed';
-}
-
-function findRebuilds(session: Session, thread: ThreadRecord): Rebuild[] {
+function findRebuilds(session: Session, thread: ThreadRecord, prices: PriceList): Rebuild[] {
   const written = sumTokensByRequest(thread, (billing) => billing === 'written');
   const rewritten = sumTokensByRequest(
     thread,
     (billing, load, index) =>
       billing === 'written' && load.runs.some(([first, , how]) => first < index && how !== 'uncached'),
   );
-  let ordinal = 0;
-  return thread.requests.flatMap((request, index) => {
-    if (!session.counts(request)) return [];
-    ordinal++;
-    const previous = thread.requests[index - 1];
-    if (!previous) return [];
-    const cause = findRebuildCause(thread, previous, request);
-    const lostTokens = previous.usage.cacheRead + writtenTokens(previous.usage) - request.usage.cacheRead;
-    // A rewind also reads less than before, but does not write the difference again.
-    const isRebuild =
-      cause === 'compaction' ||
-      (rewritten[index] ?? 0) > 0 ||
-      (lostTokens > 1000 && writtenTokens(request.usage) > lostTokens / 2);
-    if (!isRebuild || writtenTokens(request.usage) === 0) return [];
-    const memoryTokens = (cause === 'compaction' ? written : rewritten)[index] ?? 0;
+  const counted = thread.requests.filter(session.counts);
+  const steps = traceCache(thread.requests.filter(session.owns), thread.compactionTimes);
+  return steps.flatMap((step, at): Rebuild[] => {
+    const { request, loss, pauseMs } = step;
+    const isCompacted = at > 0 && pauseMs === undefined && !request.followsRewind && writtenTokens(request.usage) > 0;
+    if (!(loss || isCompacted) || !session.counts(request)) return [];
     return [
       {
         at: formatIsoTime(request.at),
         thread: thread.id,
-        request: ordinal,
-        cause,
+        request: counted.indexOf(request) + 1,
+        cause: loss?.cause ?? 'compaction',
         writtenTokens: writtenTokens(request.usage),
-        memoryTokens,
+        lostTokens: loss?.tokens ?? 0,
+        costUsd: priceLoss(step, prices),
+        memoryTokens: (loss ? rewritten : written)[thread.requests.indexOf(request)] ?? 0,
       },
     ];
   });
@@ -136,10 +127,13 @@ function describeLoads(thread: ThreadRecord): LoadDetail[] {
 export function describeSession(session: Session, prices: PriceList): SessionDetail {
   const { threads } = session.record;
   const loads = threads.flatMap(describeLoads);
+  const prompts = session.main.requests
+    .filter(session.counts)
+    .map(({ firstCall, usage }) => promptTokens(firstCall ?? usage));
   return {
     ...sumSessionFigures(totalSession(session, prices)),
     loads: loads.filter(isMemory),
-    extensionLoads: loads.filter((load) => !isMemory(load)),
+    extensionLoads: loads.filter(isExtension),
     subagents: threads
       .slice(1)
       .filter((thread) => thread.requests.some(session.counts))
@@ -156,10 +150,21 @@ export function describeSession(session: Session, prices: PriceList): SessionDet
           agentType: thread.agentType ?? null,
           ...figures,
           memory: resize(figures.memory, isMemory),
-          extensions: resize(figures.extensions, (load) => !isMemory(load)),
+          extensions: resize(figures.extensions, isExtension),
+          base: {
+            ...figures.base,
+            launchTokens: thread.unitemised
+              ? sum(
+                  [{ size: thread.unitemised }, ...carried.filter(isBase)].map((load) =>
+                    tokensAt(load, thread.requests[index] as Request),
+                  ),
+                )
+              : null,
+          },
         };
       }),
-    rebuilds: threads.flatMap((thread) => findRebuilds(session, thread)),
+    rebuilds: threads.flatMap((thread) => findRebuilds(session, thread, prices)),
+    promptTokens: { first: prompts[0] ?? 0, largest: prompts.reduce((a, b) => Math.max(a, b), 0) },
     residentTokens: sumTokensByRequest(session.main, () => true).filter((_, index) =>
       session.counts(session.main.requests[index] as Request),
     ),

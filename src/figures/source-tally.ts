@@ -2,7 +2,7 @@
 import type { Billing, Load, Request } from '../ledger/model.js';
 import { REASON_TRAITS } from '../ledger/reasons.js';
 import type { Evidence, Kind } from '../memory/source-kinds.js';
-import { MILLION } from '../pricing/look-up.js';
+import { findWriteRate, MILLION } from '../pricing/look-up.js';
 import type { Rates } from '../pricing/table.js';
 import { hourShare } from '../pricing/usage.js';
 import { hashText } from '../system/hash.js';
@@ -34,21 +34,19 @@ export type SourcesByKey = Map<string, SourceTally>;
 export interface CountedRequest {
   request: Request;
   /** The running totals of the day on which it was made. */
-  day: SourcesByKey;
+  day: { sources: SourcesByKey; outputUsd: number };
   rates: Rates | null;
   tokenizer: Tokenizer;
 }
 
 /** A thread's requests by index, with a hole for each that the report leaves out. */
-type CountedRequests = readonly (CountedRequest | undefined)[];
+export type CountedRequests = readonly (CountedRequest | undefined)[];
 
 export const makeSourceKey = (source: { kind: Kind; name: string }): string => `${source.kind} ${source.name}`;
 
 /** Dollars per million tokens for a copy billed one way by one request. */
-export function rateFor(billing: Billing, rates: Rates, request: Request): number {
-  if (billing !== 'written') return billing === 'read' ? rates.cacheRead : rates.input;
-  return rates.cacheWrite5m + (rates.cacheWrite1h - rates.cacheWrite5m) * hourShare(request.usage);
-}
+export const rateFor = (billing: Billing, rates: Rates, { usage }: Request): number =>
+  billing === 'written' ? findWriteRate(usage, rates) : billing === 'read' ? rates.cacheRead : rates.input;
 
 export function findOrAddSource(sources: SourcesByKey, load: Pick<Load, 'name' | 'kind' | 'evidence'>): SourceTally {
   const key = makeSourceKey(load);
@@ -82,7 +80,7 @@ function openSource(load: Load, { day, tokenizer }: CountedRequest): SourceTally
     return origin ? [name, tokens, origin] : [name, tokens];
   });
   const name = parts ? hashText(String(parts)) : load.name;
-  const source = findOrAddSource(day, { ...load, name });
+  const source = findOrAddSource(day.sources, { ...load, name });
   source.parts = parts;
   if (!load.mergedCopies && tellsSizeBetter({ lastAt: load.at, isExcerpt: isExcerpt(load) }, source)) {
     source.isExcerpt = isExcerpt(load);
@@ -133,7 +131,10 @@ function addOutput(load: Load, counted: CountedRequests): void {
   const writer = load.output && counted[load.output[0]];
   if (!writer || !load.output) return;
   const source = openSource(load, writer);
-  if (writer.rates) source.costUsd = addKnown(source.costUsd, (load.output[1] * writer.rates.output) / MILLION);
+  if (!writer.rates) return;
+  const usd = (load.output[1] * writer.rates.output) / MILLION;
+  source.costUsd = addKnown(source.costUsd, usd);
+  writer.day.outputUsd -= usd;
 }
 
 /** Adds every copy of these loads to the day of the request that carried it. */

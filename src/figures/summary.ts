@@ -1,6 +1,6 @@
-import { KIND_TRAITS } from '../memory/source-kinds.js';
 import { PRICES_AS_OF } from '../pricing/table.js';
 import { groupBy } from '../system/statistics.js';
+import { findCheaperLifetime } from './cache-tally.js';
 import { listCaveats } from './caveats.js';
 import { type Figures, sumFigures } from './figures.js';
 import type { FourCosts } from './four-costs.js';
@@ -18,9 +18,25 @@ export interface SessionFigures extends Figures {
   clients: string[];
 }
 
+/** The action that saves most. */
 export interface NextStep {
-  action: 'install' | 'shorten-index' | 'audit';
+  action: 'trim' | 'trim-unused' | 'audit' | 'cache-lifetime';
+  /** The file, hook or extension that it concerns, or the cache lifetime to set. */
   source?: string;
+  /** The folder to run the command in. */
+  project?: string;
+  /** At the pace of the last 30 days. For a cache lifetime, it is what the report's period would have saved. */
+  savedUsd: number;
+  savedTokens?: number;
+}
+
+/** The model calls that a memory plugin made on its own. */
+export interface PluginCalls {
+  name: string;
+  calls: number | null;
+  costUsd: number | null;
+  /** The figures are too low. */
+  isPartial: boolean;
 }
 
 export interface Summary {
@@ -32,6 +48,8 @@ export interface Summary {
   sessions: SessionFigures[];
   days: (Figures & { day: string; sessions: number })[];
   projects: (Figures & { project: string; sessions: number })[];
+  /** They come on top of `totals`. */
+  pluginCalls: PluginCalls[];
   nextStep: NextStep | null;
   costs?: FourCosts;
 }
@@ -55,14 +73,9 @@ export const sumSessionFigures = ({
 /** Below this a file is not worth the trouble of splitting. */
 export const WORTH_SPLITTING_TOKENS = 500;
 
-function chooseNextStep({ memory }: Figures): NextStep | null {
-  const cut = memory.sources.find((source) => source.kind === 'index' && source.cutLines !== undefined);
-  const costliest = memory.sources.find(
-    (source) => KIND_TRAITS[source.kind].isCuttable && source.tokens >= WORTH_SPLITTING_TOKENS,
-  );
-  if (cut) return { action: 'shorten-index', source: cut.name };
-  if (costliest) return { action: 'audit', source: costliest.name };
-  return memory.isPartial ? { action: 'install' } : null;
+function adviseLifetime({ cacheLifetime }: Figures): NextStep | null {
+  const cheaper = findCheaperLifetime(cacheLifetime);
+  return cheaper ? { action: 'cache-lifetime', source: cheaper.lifetime, savedUsd: cheaper.savedUsd } : null;
 }
 
 export interface SummaryInput {
@@ -70,11 +83,11 @@ export interface SummaryInput {
   /** For each source's change over the week that ends at `until`. */
   sightings: readonly Sighting[];
   until: number;
-  hasCapturePlugin?: boolean;
+  pluginCalls?: PluginCalls[];
 }
 
 export function summarize(input: SummaryInput): Summary {
-  const { sessions, sightings, until, hasCapturePlugin = false } = input;
+  const { sessions, sightings, until, pluginCalls = [] } = input;
   const tallies = sessions.flatMap((session) => session.tallies);
   const totals = sumFigures(tallies);
   const changes = measureWeekChanges(sightings, until);
@@ -89,7 +102,7 @@ export function summarize(input: SummaryInput): Summary {
   return {
     schema: 1,
     pricesAsOf: PRICES_AS_OF,
-    warnings: listCaveats(sessions, hasCapturePlugin),
+    warnings: listCaveats(sessions),
     totals: { ...totals, memory: { ...totals.memory, sources } },
     sessions: sessions.map(sumSessionFigures),
     days: [...groupBy(tallies, (tally) => tally.day)]
@@ -98,6 +111,7 @@ export function summarize(input: SummaryInput): Summary {
     projects: [...groupBy(tallies, (tally) => tally.project)]
       .map(([project, group]) => ({ project, ...grouped(group) }))
       .sort((a, b) => (b.memory.costUsd ?? 0) - (a.memory.costUsd ?? 0)),
-    nextStep: chooseNextStep(totals),
+    pluginCalls,
+    nextStep: adviseLifetime(totals),
   };
 }

@@ -1,13 +1,17 @@
 // Sums a session's billed copies by day. Every larger total is a sum of these.
-import type { Request } from '../ledger/model.js';
+
+import { traceCache } from '../ledger/losses.js';
+import type { Load, Request } from '../ledger/model.js';
 import type { ThreadRecord } from '../ledger/session.js';
 import type { SourceGroup } from '../memory/source-kinds.js';
-import { isMemory } from '../memory/source-kinds.js';
-import { costUsd, type PriceList, parseTariffModel, type Tariff } from '../pricing/look-up.js';
-import { addUsage, noUsage, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
+import { isBase, isExtension, isMemory } from '../memory/source-kinds.js';
+import { costUsd, MILLION, type PriceList, parseTariffModel, type Tariff } from '../pricing/look-up.js';
+import { addUsage, allTokens, noUsage, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
 import { addKnown, sum } from '../system/statistics.js';
 import { formatIsoDay } from '../system/time.js';
-import { chooseTokenizer } from '../tokens/size.js';
+import { chooseTokenizer, tokensIn } from '../tokens/size.js';
+import type { CacheTally } from './cache-tally.js';
+import { addCacheStep } from './cache-tally.js';
 import { countLaunchTokens, isCarriedBy, isLaunchKnown, type Session, tokensAt } from './selection.js';
 import {
   addLoads,
@@ -18,6 +22,7 @@ import {
   type SourceTally,
   sumCosts,
 } from './source-tally.js';
+import { addUnitemised } from './unitemised-tally.js';
 import { tallyUnrecorded, type UnrecordedTally } from './unrecorded-tally.js';
 
 /** One group of sources, on one day of one session. */
@@ -28,7 +33,7 @@ interface GroupTally {
   sources: SourceTally[];
 }
 
-export interface Tally extends Record<SourceGroup, GroupTally> {
+export interface Tally extends Record<SourceGroup, GroupTally>, CacheTally {
   session: string;
   project: string;
   day: string;
@@ -37,8 +42,12 @@ export interface Tally extends Record<SourceGroup, GroupTally> {
   unmeteredRequests: number;
   usage: Usage;
   costUsd: number | null;
+  /** Without the output that wrote memory, which is memory's. */
+  outputUsd: number;
+  /** `null` for a record that did not count web searches. */
+  feesUsd: number | null;
   unpricedModels: string[];
-  /** How often each extension was used, by name. */
+  /** How often each extension and tool was used, by name. */
   uses: Record<string, number>;
   /** Absent when the client's own total is not known. */
   unrecorded?: UnrecordedTally;
@@ -47,12 +56,20 @@ export interface Tally extends Record<SourceGroup, GroupTally> {
 /** A tally that is still being added to. */
 type OpenTally = Omit<Tally, SourceGroup> & { sources: SourcesByKey };
 
-/** `null` when the session shows no extension at all: its client did not record them. */
-function countExtensionsAtLaunch({ main, firstIndex }: Session): number | null {
+/** `null` when the session shows no such load at all: its client did not record them. */
+function countAtLaunch({ main, firstIndex }: Session, isWanted: (load: Load) => boolean): number | null {
   const first = main.requests[firstIndex];
-  const loads = main.loads.filter((load) => !isMemory(load));
+  const loads = main.loads.filter(isWanted);
   const carried = loads.filter((load) => isCarriedBy(load, firstIndex));
   return first && loads.length > 0 ? sum(carried.map((load) => tokensAt(load, first))) : null;
+}
+
+function countBaseAtLaunch(session: Session): number | null {
+  const { unitemised, requests } = session.main;
+  const first = requests[session.firstIndex];
+  return first && unitemised
+    ? tokensIn(unitemised, parseTariffModel(first.tariff)) + (countAtLaunch(session, isBase) ?? 0)
+    : null;
 }
 
 function startTally(session: Session, day: string): OpenTally {
@@ -64,6 +81,9 @@ function startTally(session: Session, day: string): OpenTally {
     unmeteredRequests: 0,
     usage: noUsage(),
     costUsd: null,
+    outputUsd: 0,
+    feesUsd: session.record.hasFees ? 0 : null,
+    losses: [],
     unpricedModels: [],
     sources: new Map(),
     uses: {},
@@ -73,9 +93,14 @@ function startTally(session: Session, day: string): OpenTally {
 function addCall(tally: OpenTally, { tariff, usage }: { tariff: Tariff; usage: Usage }, prices: PriceList): void {
   const rates = prices(tariff);
   addUsage(tally.usage, usage);
-  if (rates) tally.costUsd = addKnown(tally.costUsd, costUsd(usage, rates));
-  else if (!tally.unpricedModels.includes(parseTariffModel(tariff)))
-    tally.unpricedModels.push(parseTariffModel(tariff));
+  if (!rates) {
+    if (!tally.unpricedModels.includes(parseTariffModel(tariff))) tally.unpricedModels.push(parseTariffModel(tariff));
+    // A reply that reports no usage at all was not free. Its cost is unknown.
+  } else if (allTokens(usage) > 0) {
+    tally.costUsd = addKnown(tally.costUsd, costUsd(usage, rates));
+    tally.outputUsd += (usage.output * rates.output) / MILLION;
+    if (usage.searches) tally.feesUsd = addKnown(tally.feesUsd, usage.searches * rates.searchUsd);
+  }
 }
 
 /** All of a capture session is memory's overhead. */
@@ -96,26 +121,42 @@ function countRequest(tally: OpenTally, request: Request, prices: PriceList): Co
   addCall(tally, request, prices);
   for (const call of request.advice ?? []) addCall(tally, call, prices);
   const tokenizer = chooseTokenizer(parseTariffModel(request.tariff));
-  return { request, day: tally.sources, rates: isMetered ? prices(request.tariff) : null, tokenizer };
+  return { request, day: tally, rates: isMetered ? prices(request.tariff) : null, tokenizer };
 }
 
+/** Each part gets at most what the ones before it leave of the cost, so that the parts never pass the whole. */
 function closeTally(session: Session, { sources, ...tally }: OpenTally): Tally {
-  const costUsd = tally.costUsd ?? 0;
-  const memory = limitCost([...sources.values()].filter(isMemory), costUsd);
-  const extensions = limitCost(
-    [...sources.values()].filter((source) => !isMemory(source)),
-    costUsd - (sumCosts(memory) ?? 0),
-  );
-  const launchTokens = countExtensionsAtLaunch(session);
-  const isSized = session.record.threads.every(({ unsized = [] }) => unsized.every(isMemory));
+  let leftUsd = tally.costUsd ?? 0;
+  const take = (usd: number): number => {
+    const taken = Math.max(0, Math.min(usd, leftUsd));
+    leftUsd -= taken;
+    return taken;
+  };
+  const takeSources = (isWanted: (source: SourceTally) => boolean): SourceTally[] => {
+    const wanted = [...sources.values()].filter(isWanted);
+    return limitCost(wanted, take(sumCosts(wanted) ?? 0));
+  };
+  const [memory, extensions] = [takeSources(isMemory), takeSources(isExtension)];
+  const [feesUsd, outputUsd] = [tally.feesUsd && take(tally.feesUsd), take(tally.outputUsd)];
+  const { record, isCapture } = session;
+  const launchTokens = countAtLaunch(session, isExtension);
+  const isSized = record.threads.every(({ unsized = [] }) => unsized.every(isMemory));
+  const isBaseKnown = record.threads.every(({ unitemised, requests }) => unitemised || !requests.some(session.counts));
   return {
     ...tally,
+    feesUsd,
+    outputUsd,
     memory: {
       sources: memory,
       launchTokens: countLaunchTokens(session),
-      isComplete: isLaunchKnown(session) || session.isCapture,
+      isComplete: isLaunchKnown(session) || isCapture,
     },
     extensions: { sources: extensions, launchTokens, isComplete: launchTokens !== null && isSized },
+    base: {
+      sources: takeSources(isBase),
+      launchTokens: countBaseAtLaunch(session),
+      isComplete: isBaseKnown || isCapture,
+    },
   };
 }
 
@@ -128,7 +169,8 @@ export function tallySession(session: Session, prices: PriceList, thread?: Threa
     days.set(day, tally);
     return tally;
   };
-  for (const { requests, loads, uses = [] } of thread ? [thread] : session.record.threads) {
+  for (const each of thread ? [thread] : session.record.threads) {
+    const { requests, loads, compactionTimes, uses = [] } = each;
     const counted = requests.map((request) => {
       if (!session.counts(request)) return undefined;
       const tally = findTally(request);
@@ -136,7 +178,12 @@ export function tallySession(session: Session, prices: PriceList, thread?: Threa
       if (session.isCapture) countAsCapture(tally, request);
       return entry;
     });
-    if (!session.isCapture) addLoads(loads, counted);
+    if (!session.isCapture) {
+      addLoads(loads, counted);
+      addUnitemised(each, counted);
+    }
+    for (const step of traceCache(requests.filter(session.owns), compactionTimes))
+      if (session.counts(step.request)) addCacheStep(findTally(step.request), step, prices, each === session.main);
     for (const { name, request } of uses) {
       const user = counted[Math.min(request, requests.length - 1)];
       const tally = user && findTally(user.request);

@@ -114,6 +114,8 @@ export function mergeThreads(kept: ThreadRecord, fresh: ThreadRecord, isTrusted:
     requests,
     launchKnownFrom: firstKnown === -1 ? undefined : firstKnown,
     firstPromptAt: kept.firstPromptAt ?? fresh.firstPromptAt,
+    // It is what the loads of the first request leave, so it goes with the reading that those came from.
+    unitemised: chosen[0]?.thread.unitemised,
     compactionTimes: [...new Set([...kept.compactionTimes, ...fresh.compactionTimes])].sort((a, b) => a - b),
     loads: joinLoads(before.loads, after.loads),
     uses: [...before.uses, ...after.uses],

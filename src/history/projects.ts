@@ -43,7 +43,15 @@ export function createProjectReader(where: Locations, warn: (message: string) =>
     const repository = identifyRepository(folder);
     const config = orWarn(() => readConfig(where, folder || undefined, settings ?? {}), warn) ?? DEFAULT_CONFIG;
     const [rules, isCapture] = [config.rules, isCaptureFolder(config, folder)];
-    return { stamp: hashText(JSON.stringify([repository, rules, isCapture])), repository, settings, rules, isCapture };
+    // A session whose launch memory was unknown is read again once the project has files that can stand in.
+    const hasMemory = ['CLAUDE.md', 'AGENTS.md', '.claude'].some((name) => tryStat(join(folder, name)));
+    return {
+      stamp: hashText(JSON.stringify([repository, rules, isCapture, hasMemory])),
+      repository,
+      settings,
+      rules,
+      isCapture,
+    };
   };
   const describeToday = memoize((folder: string) =>
     describe(folder, tryStat(folder) && orWarn(() => readSettings(folder), warn)),

@@ -11,7 +11,7 @@ import { migrateFormat1 } from './format-1.js';
 import { decodeRequest, encodeRequest, isRequestRow, listTariffs, type RequestRow } from './request-rows.js';
 import type { StoredSession } from './stored-session.js';
 
-const HISTORY_FORMAT = 2;
+const HISTORY_FORMAT = 3;
 
 // Requests and loads are nearly all of a history, and checking them field by field with zod would double a summary's time.
 function isLoad(value: unknown): boolean {
@@ -38,7 +38,7 @@ const maybeNames = z.optional(z.array(z.string()));
 /** Lazy, since a summary from the cache opens no record. */
 const fileSchema = z.lazy(() =>
   z.looseObject({
-    format: z.literal([1, HISTORY_FORMAT]),
+    format: z.literal([1, 2, HISTORY_FORMAT]),
     stamp: z.string(),
     id: z.string(),
     folder: z.string(),
@@ -55,6 +55,7 @@ const fileSchema = z.lazy(() =>
       z.looseObject({
         id: z.string(),
         launchKnownFrom: maybeNumber,
+        unitemised: z.optional(z.tuple([z.number(), z.number()])),
         compactionTimes: z.array(z.number()),
         requests: listWhere<RequestRow>(isRequestRow),
         loads: listWhere<Load>(isLoad),

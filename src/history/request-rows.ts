@@ -13,14 +13,20 @@ export type RequestRow = [
   purpose: number,
   ...UsageRow,
   advice?: [tariff: number, ...UsageRow][],
+  rare?: RareFields,
 ];
+
+/** What few requests have. */
+type RareFields = Pick<Request, 'firstCall' | 'missReason' | 'followsRewind'> & Pick<Usage, 'searches'>;
 const REQUIRED_COLUMNS = 11;
 
 export const isRequestRow = (row: unknown): boolean =>
   Array.isArray(row) &&
   row.length >= REQUIRED_COLUMNS &&
   row.every((value, column) =>
-    column < REQUIRED_COLUMNS ? typeof value === (column === 0 ? 'string' : 'number') : Array.isArray(value),
+    column < REQUIRED_COLUMNS
+      ? typeof value === (column === 0 ? 'string' : 'number')
+      : Array.isArray(value) === (column === REQUIRED_COLUMNS),
   );
 
 const encodeUsage = ({ uncached, cacheRead, cacheWrite5m, cacheWrite1h, output }: Usage): UsageRow => [
@@ -36,17 +42,35 @@ export const listTariffs = (requests: readonly Request[]): Tariff[] => [
 ];
 
 export function encodeRequest(request: Request, tariffs: readonly Tariff[]): RequestRow {
-  const { id, at, sentAt, endedAt, tariff, purpose, usage, advice } = request;
+  const { id, at, sentAt, endedAt, tariff, purpose, usage, advice, firstCall, missReason, followsRewind } = request;
   const tariffIndex = tariffs.indexOf(tariff);
   const purposeIndex = PURPOSES.indexOf(purpose);
   const row: RequestRow = [id, at, at - sentAt, endedAt - at, tariffIndex, purposeIndex, ...encodeUsage(usage)];
   if (advice) row[REQUIRED_COLUMNS] = advice.map((call) => [tariffs.indexOf(call.tariff), ...encodeUsage(call.usage)]);
+  const rare: RareFields = { firstCall, missReason, followsRewind, searches: usage.searches };
+  if (Object.values(rare).some(Boolean)) {
+    row[REQUIRED_COLUMNS] ??= [];
+    row[12] = rare;
+  }
   return row;
 }
 
 export function decodeRequest(row: RequestRow, tariffs: readonly Tariff[]): Request {
-  const [id, at, waitMs, tailMs, tariff, purpose, uncached, cacheRead, cacheWrite5m, cacheWrite1h, output, advice] =
-    row;
+  const [
+    id,
+    at,
+    waitMs,
+    tailMs,
+    tariff,
+    purpose,
+    uncached,
+    cacheRead,
+    cacheWrite5m,
+    cacheWrite1h,
+    output,
+    advice,
+    rare,
+  ] = row;
   return {
     id,
     at,
@@ -54,10 +78,15 @@ export function decodeRequest(row: RequestRow, tariffs: readonly Tariff[]): Requ
     endedAt: at + tailMs,
     tariff: tariffs[tariff] ?? 'unknown',
     purpose: PURPOSES[purpose] ?? 'other',
-    usage: { uncached, cacheRead, cacheWrite5m, cacheWrite1h, output },
-    advice: advice?.map(([tariff, uncached, cacheRead, cacheWrite5m, cacheWrite1h, output]) => ({
-      tariff: tariffs[tariff] ?? 'unknown',
-      usage: { uncached, cacheRead, cacheWrite5m, cacheWrite1h, output },
-    })),
+    usage: { uncached, cacheRead, cacheWrite5m, cacheWrite1h, output, searches: rare?.searches },
+    firstCall: rare?.firstCall,
+    missReason: rare?.missReason,
+    followsRewind: rare?.followsRewind,
+    advice: (advice?.length ? advice : undefined)?.map(
+      ([tariff, uncached, cacheRead, cacheWrite5m, cacheWrite1h, output]) => ({
+        tariff: tariffs[tariff] ?? 'unknown',
+        usage: { uncached, cacheRead, cacheWrite5m, cacheWrite1h, output },
+      }),
+    ),
   };
 }

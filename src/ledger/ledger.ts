@@ -13,7 +13,7 @@ export const createLedger = (): Ledger => ({
   jumps: [],
   mergeAbove: MERGE_ABOVE,
   reshapes: 0,
-  opening: { tools: 0, system: 0, systemTail: 0, attached: 0, typed: 0 },
+  opening: { tools: 0, system: 0, systemTail: 0, attached: 0, typed: 0, message: [0, 0] },
   systemEnd: undefined,
 });
 

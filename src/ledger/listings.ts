@@ -1,5 +1,7 @@
 // The hundred entries of a listing enter and leave a prompt together, so one load stands for them until a report
 // needs their names.
+
+import type { Kind } from '../memory/source-kinds.js';
 import { type Size, sumSizes } from '../tokens/size.js';
 import type { Load } from './model.js';
 import type { SessionRecord } from './session.js';
@@ -14,12 +16,13 @@ const BUNDLE_NAME = 'listing';
 
 export function bundleListing(
   sources: readonly ListedSource[],
+  kind: Kind = 'listing',
 ): Pick<Load, 'name' | 'kind' | 'size' | 'origin' | 'parts'> {
   const [only] = sources;
-  if (only && sources.length === 1) return { name: only.name, size: only.size, origin: only.origin, kind: 'listing' };
+  if (only && sources.length === 1) return { name: only.name, size: only.size, origin: only.origin, kind };
   return {
     name: BUNDLE_NAME,
-    kind: 'listing',
+    kind,
     size: sumSizes(sources.map(({ size }) => size)),
     parts: sources.map(({ name, size, origin }) =>
       origin ? [name, size[0], size[1], origin] : [name, size[0], size[1]],
@@ -42,11 +45,13 @@ export const unpackRecord = (record: SessionRecord): SessionRecord => ({
   threads: record.threads.map((thread) => ({ ...thread, loads: unpackListings(thread.loads) })),
 });
 
-const isListed = (load: Load): boolean => load.kind === 'listing' && !load.mergedCopies && !load.parts;
+const isListed = (load: Load): boolean =>
+  (load.kind === 'listing' || load.kind === 'tool') && !load.mergedCopies && !load.parts;
 
 const cameTogether = (one: Load, other: Load): boolean =>
   isListed(one) &&
   isListed(other) &&
+  one.kind === other.kind &&
   one.at === other.at &&
   one.reason === other.reason &&
   one.evidence === other.evidence &&
@@ -61,7 +66,7 @@ export function packListings(loads: readonly Load[]): Load[] {
     else groups.push([load]);
   }
   return groups.map((group) => {
-    const { evidence, at, reason, runs } = group[0];
-    return group.length === 1 ? group[0] : { ...bundleListing(group), evidence, at, reason, runs };
+    const { kind, evidence, at, reason, runs } = group[0];
+    return group.length === 1 ? group[0] : { ...bundleListing(group, kind), evidence, at, reason, runs };
   });
 }

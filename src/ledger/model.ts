@@ -73,8 +73,14 @@ export interface Request {
   tariff: Tariff;
   usage: Usage;
   purpose: Purpose;
-  /** Advisor calls within the request, each priced at its own model. */
+  /** Calls within the request that have their own model's price: an advisor's, or an attempt that was declined. */
   advice?: { tariff: Tariff; usage: Usage }[];
+  /** The layout of the prompt, where `usage` sums several model calls. */
+  firstCall?: Usage;
+  /** The API's own reason for a cache miss, such as `tools_changed`. */
+  missReason?: string;
+  /** It does not continue the request before it, since the user went back to an earlier message. */
+  followsRewind?: boolean;
 }
 
 export interface ResidentLoad extends Load {
@@ -103,8 +109,6 @@ export interface BilledRequest extends Request {
   /** Tells it from others with its message id: the request id, else the id of its first row. */
   qualifier: string;
   offset: number;
-  /** The layout of the prompt, where `usage` sums several model calls. */
-  firstCall?: Usage;
   isAborted?: boolean;
   /** Made by another session or thread, whose rows this one copied. */
   isInherited?: boolean;
@@ -120,6 +124,8 @@ export interface Opening {
   systemTail: number;
   attached: number;
   typed: number;
+  /** The size of what the user typed, and of any conversation before it. `null` when the file lacks its start. */
+  message: Size | null;
 }
 
 export interface Ledger {

@@ -16,6 +16,8 @@ const TRAITS = {
   afterCompaction: { label: 'after compaction' },
   changedBeforeResume: { label: 'changed before a resume' },
   replacedOnResume: { label: 'replaced in place' },
+  newFolder: { label: 'after /cd' },
+  printed: { label: 'printed by {via}', isAttached: true, isExcerpt: true },
   systemPrompt: { label: 'system prompt' },
   folderUsed: { label: 'a file in its folder was used' },
   pathMatched: { label: 'a file matched its paths' },

@@ -1,15 +1,16 @@
 import type { SessionTranscripts } from '../claude/transcript/open-transcript.js';
 import { allTokens, promptTokens } from '../pricing/usage.js';
-import { sum } from '../system/statistics.js';
+import { groupBy, sum } from '../system/statistics.js';
 import { listUnrecorded } from './client-runs.js';
 import { foldTranscript } from './fold/fold-transcript.js';
 import { qualifyId } from './fold/request-ids.js';
+import type { Thread } from './fold/state.js';
 import { createFold, createThread, type Fold, type FoldContext } from './fold/state.js';
 import type { HookEvent } from './hook-events.js';
 import { gatherEvidence } from './launches.js';
 import { billOpenRequest } from './ledger.js';
 import { recordThread, shareOrigins } from './record-thread.js';
-import type { SessionRecord } from './session.js';
+import type { SessionRecord, ThreadRecord } from './session.js';
 
 /** A fork's file opens later than the first row that it copied, by more than a clock's jitter. */
 const FORK_GAP_MS = 500;
@@ -23,15 +24,28 @@ function closeFold(fold: Fold): void {
   }
 }
 
-function looksForked(main: Fold, events: readonly HookEvent[]): boolean {
+function looksForked(main: Fold, events: readonly HookEvent[], id: string): boolean {
   const source = events.find((event) => event.type === 'start')?.source;
   if (source === 'fork' || source === 'startup' || source === 'clear') return source === 'fork';
   const first = main.threads[0].ledger.requests[0];
   return (
     main.hasCopiedRows === true ||
+    (main.firstSessionId ?? id) !== id ||
     main.startsCompacted === true ||
     (first !== undefined && (main.openedAt ?? 0) > first.at + FORK_GAP_MS)
   );
+}
+
+/** Threads for the subagent requests that survive only as copies in the main transcript. */
+function recoverSubagents({ subagentReplies }: Fold, threads: readonly Thread[]): ThreadRecord[] {
+  const known = new Set(threads.flatMap(({ ledger }) => ledger.requests.map(({ messageId }) => messageId)));
+  const lost = Object.values(subagentReplies).filter(({ request }) => !known.has(request.id));
+  return [...groupBy(lost, ({ agentId }) => agentId)].map(([agentId, replies]) => ({
+    id: threads.some(({ id }) => id === agentId) ? `${agentId} (rest)` : agentId,
+    compactionTimes: [],
+    requests: replies.map(({ request }) => request),
+    loads: [],
+  }));
 }
 
 /** Reads a whole session: its main transcript, then each subagent's. Each listing is one load. */
@@ -56,7 +70,7 @@ export function recordSession(
   const folds: [Fold, ...Fold[]] = [main, ...subagents];
   folds.forEach(closeFold);
   const threads = folds.flatMap((fold) => fold.threads);
-  const isFork = looksForked(main, events);
+  const isFork = looksForked(main, events, files.id);
   // A fork's copy of a preserved row has no usage either.
   const withoutInput = threads
     .flatMap(({ ledger }) => ledger.requests)
@@ -81,6 +95,10 @@ export function recordSession(
     clientTokens: lastTotal && sum(lastTotal.models.map(({ usage }) => allTokens(usage))),
     ...(files.main && listUnrecorded(folds, files.main, isFork)),
     quota: readings.filter((_, at) => at === 0 || at === readings.length - 1),
-    threads: shareOrigins(threads.map((thread) => recordThread(thread, main.threads[0], toolTimes))),
+    hasFees: true,
+    threads: [
+      ...shareOrigins(threads.map((thread) => recordThread(thread, main.threads[0], toolTimes))),
+      ...recoverSubagents(main, threads),
+    ],
   };
 }

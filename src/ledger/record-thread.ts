@@ -1,5 +1,6 @@
 import { BUILT_IN, findAgentOrigin } from '../claude/origins.js';
 import { promptTokens } from '../pricing/usage.js';
+import { measureBase, scaleBase } from './base.js';
 import type { Thread } from './fold/state.js';
 import type { ListingPart, Load, Unsized } from './model.js';
 import { REASON_TRAITS } from './reasons.js';
@@ -60,7 +61,12 @@ function listUnsized(thread: Thread, main: Thread, loads: readonly Load[]): Unsi
 export function recordThread(thread: Thread, main: Thread, toolTimes: ToolTimes): ThreadRecord {
   const { id, agentType, firstPromptAt, compactionTimes } = thread;
   const { requests } = thread.ledger;
-  const loads = listLoads(thread, toolTimes);
+  const estimated = listLoads(thread, toolTimes);
+  // A fork subagent's prompt opens with its parent's.
+  const base = thread.isFork
+    ? measureBase(main.ledger, listLoads(main, toolTimes))
+    : measureBase(thread.ledger, estimated);
+  const loads = estimated.map((load) => scaleBase(load, base?.scale ?? 1));
   const unsized = listUnsized(thread, main, loads);
   const uses = thread.uses.filter(({ request }) => request < requests.length);
   // Without any count of input, memory's part of it is not known.
@@ -70,6 +76,8 @@ export function recordThread(thread: Thread, main: Thread, toolTimes: ToolTimes)
     agentType,
     launchKnownFrom: hasInput ? thread.launchKnownFrom : undefined,
     firstPromptAt,
+    askedModel: thread.askedModel,
+    unitemised: base?.rest,
     compactionTimes,
     requests,
     loads,

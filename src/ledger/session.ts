@@ -1,5 +1,6 @@
 import type { Tariff } from '../pricing/look-up.js';
 import type { Usage } from '../pricing/usage.js';
+import type { Size } from '../tokens/size.js';
 import type { Load, Request, Unsized } from './model.js';
 
 export interface ThreadRecord {
@@ -9,6 +10,10 @@ export interface ThreadRecord {
   /** The first request whose launch memory is known. Absent when none is. */
   launchKnownFrom?: number;
   firstPromptAt?: number;
+  /** The model as it was last asked for, with `[1m]` or a Bedrock region, on clients that record it. */
+  askedModel?: string;
+  /** The part of Claude Code's own prompt that no load accounts for. Absent when that prompt's size is unknown. */
+  unitemised?: Size;
   compactionTimes: number[];
   requests: Request[];
   loads: Load[];
@@ -44,12 +49,15 @@ export interface SessionRecord {
   repository?: { root: string; checkout: string /** From its remote, as in `owner/name`. */; name?: string };
   title?: string;
   clients: string[];
-  /** When its file was made, and whether as a fork: these decide who owns a request found in two sessions. */
+  /** When its file was made. */
   createdAt: number;
+  /** It began as a copy of another session, which owns the requests that both hold. */
   isFork: boolean;
   /** It only captures memory for other sessions, by its own project's config. */
   isCapture?: boolean;
   skippedLines: number;
+  /** Web searches were counted. Records of format 1 and 2 did not count them. */
+  hasFees?: boolean;
   /** The client's own count of tokens, which includes requests that have no row. */
   clientTokens?: number;
   /** Absent when the client's own total is not known. */

@@ -39,7 +39,8 @@ function subtractUsage(total: Usage, part: Usage, hasWriteSplit: boolean, usualH
     cacheWrite1h,
     output: total.output - part.output,
   };
-  return Object.values(rest).every((tokens) => tokens >= 0) ? rest : undefined;
+  const searches = Math.max(0, (total.searches ?? 0) - (part.searches ?? 0)) || undefined;
+  return Object.values(rest).every((tokens) => tokens >= 0) ? { ...rest, searches } : undefined;
 }
 
 /** By model, or as one sum where a gateway answers under another name than the client asked for. */
@@ -94,7 +95,7 @@ export function findUnrecorded(run: ClientRun, main: MainThread): UnrecordedUsag
   const earlier = main.requests.filter((request) => request.at <= at && request.memory);
   const inRun = new Set(run.requests.map(({ id }) => id));
   return subtractRecorded(run)
-    ?.filter(({ usage }) => allTokens(usage) > 0)
+    ?.filter(({ usage }) => allTokens(usage) > 0 || usage.searches)
     .map(({ model, usage }) => {
       // Another model's requests, such as those for a title, carry no conversation.
       const onModel = earlier.filter(({ tariff }) => findModel(tariff) === canonicalModel(model));

@@ -1,10 +1,10 @@
 // Every kind of source, and what the rest of memtoll needs to know about each.
 
 /** The parts of the bill that are made up of sources. */
-export type SourceGroup = 'memory' | 'extensions';
+export type SourceGroup = 'memory' | 'extensions' | 'base';
 
 export interface KindTraits {
-  /** Extensions ride in the prompt as memory does, but are totalled apart from it. */
+  /** Extensions, and Claude Code's own prompt and tools, ride in the prompt as memory does but are totalled apart. */
   group: SourceGroup;
   /** A file that loads at launch. */
   isLaunchFile?: true;
@@ -28,6 +28,8 @@ const TRAITS = {
   framing: { group: 'memory' },
   listing: { group: 'extensions' },
   body: { group: 'extensions' },
+  tool: { group: 'base' },
+  system: { group: 'base' },
 } satisfies Record<string, KindTraits>;
 
 export type Kind = keyof typeof TRAITS;
@@ -35,6 +37,9 @@ export const KIND_TRAITS: Readonly<Record<Kind, KindTraits>> = TRAITS;
 export const KINDS = Object.keys(TRAITS) as Kind[];
 
 export const isMemory = ({ kind }: { kind: Kind }): boolean => KIND_TRAITS[kind].group === 'memory';
+
+export const isExtension = ({ kind }: { kind: Kind }): boolean => KIND_TRAITS[kind].group === 'extensions';
+export const isBase = ({ kind }: { kind: Kind }): boolean => KIND_TRAITS[kind].group === 'base';
 
 /** How a size is known, best first. */
 export const EVIDENCE = ['transcript', 'hook', 'disk'] as const;

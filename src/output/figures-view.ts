@@ -1,7 +1,16 @@
 // The sentences and columns that every report uses for a set of figures.
 import type { Figures, PartFigures } from '../figures/figures.js';
+import type { PluginCalls } from '../figures/summary.js';
 import { divideCost } from '../ledger/spend.js';
-import { about, formatCount, formatEstimate, formatPercent, formatUsd, UNKNOWN } from '../system/format-numbers.js';
+import {
+  about,
+  formatCount,
+  formatEstimate,
+  formatPercent,
+  formatUsd,
+  plural,
+  UNKNOWN,
+} from '../system/format-numbers.js';
 import type { Column } from './document.js';
 
 /** Of the whole cost, also where memory is known for only some of it. */
@@ -9,14 +18,17 @@ export const divideByWhole = (usd: number | null, whole: Pick<Figures, 'costUsd'
   usd === null || whole.costUsd === null ? null : divideCost(usd, whole.costUsd);
 
 /** Marks a figure as a floor where part of it is unknown. A floor of almost nothing says nothing, and shows as unknown. */
-function markFloor(text: string, isPartial: boolean): string {
+export function markFloor(text: string, isPartial: boolean): string {
   if (!isPartial) return text;
   const saysNothing = text.startsWith('<') || !/[1-9]/.test(text);
   return saysNothing ? UNKNOWN : `≥${text.replace(/^~/, '')}`;
 }
 
 /** A floor is rounded down, to stay one. */
-function formatShare({ costUsd, isPartial }: PartFigures, whole: Figures): string {
+export function formatShare(
+  { costUsd, isPartial }: Pick<PartFigures, 'costUsd' | 'isPartial'>,
+  whole: Figures,
+): string {
   const share = divideByWhole(costUsd, whole);
   const rounded = share && isPartial ? Math.floor(Math.round(share * 1000) / 10) / 100 : share;
   return markFloor(formatPercent(rounded), isPartial);
@@ -33,8 +45,8 @@ export interface FigureColumn<Row = Figures> extends Column {
 
 export const FIGURE_COLUMNS = {
   requests: { title: 'Requests', isNumeric: true, dropOrder: 4, format: ({ requests }) => formatCount(requests) },
-  cache: { title: 'Cache', isNumeric: true, dropOrder: 2, format: ({ cacheHitRate }) => formatPercent(cacheHitRate) },
-  total: { title: 'Total cost', isNumeric: true, format: ({ costUsd }) => formatUsd(costUsd) },
+  cache: { title: 'Cache', isNumeric: true, dropOrder: 5, format: ({ cacheHitRate }) => formatPercent(cacheHitRate) },
+  total: { title: 'Cost', isNumeric: true, format: ({ costUsd }) => formatUsd(costUsd) },
   atStart: {
     title: 'At start',
     isNumeric: true,
@@ -48,6 +60,12 @@ export const FIGURE_COLUMNS = {
     format: ({ memory }) => markFloor(formatUsd(memory.costUsd), memory.isPartial),
   },
   share: { title: 'Share', isNumeric: true, meaning: "memory's part of the cost", format: formatMemoryShare },
+  lost: {
+    title: 'Lost caches',
+    isNumeric: true,
+    dropOrder: 2,
+    format: ({ cacheLosses }) => (cacheLosses.count === 0 ? '' : formatUsd(cacheLosses.costUsd)),
+  },
   extensions: {
     title: 'Extensions',
     isNumeric: true,
@@ -66,27 +84,27 @@ export function describeMemoryCost(figures: Figures, whose: string): string {
   return `Memory was ${amount} of ${whose} cost (${about(formatUsd(memory.costUsd))} of ${total})`;
 }
 
-function describeExtensionsCost(figures: Figures): string | undefined {
-  const { costUsd, carriedTokens, isPartial } = figures.extensions;
-  if (!carriedTokens) return undefined;
-  const what = 'Extensions (skills, agents, MCP servers)';
-  const share = formatShare(figures.extensions, figures);
-  if (share === UNKNOWN)
-    return `${what} carried ${isPartial ? 'at least ' : ''}${formatEstimate(carriedTokens)} tokens`;
-  const amount = isPartial ? `${share.slice(1)} or more` : about(share);
-  return `${what} took another ${amount} (${about(formatUsd(costUsd))})`;
-}
-
-function describeUnrecorded({ unrecorded }: Figures): string | undefined {
-  if (!unrecorded) return 'Unrecorded requests, e.g. compaction, are unknown: Claude Code gave no total';
-  if (unrecorded.costUsd === 0) return undefined;
+function describeUnrecorded({ unrecorded }: Figures): string[] {
+  if (!unrecorded || unrecorded.costUsd === 0) return [];
   const { costUsd, memoryCostUsd, usage, isPartial } = unrecorded;
   const tokens = usage.uncached + usage.cacheRead + usage.cacheWrite + usage.output;
   const amount = costUsd === null ? `${formatCount(tokens)} tokens` : formatUsd(costUsd);
   const memory = memoryCostUsd === null ? '' : ` (memory ${about(formatUsd(memoryCostUsd))}, inferred)`;
-  return `Unrecorded requests, e.g. compaction, added ${isPartial && !amount.startsWith('<') ? 'at least ' : ''}${amount}${memory}`;
+  return [
+    `Unrecorded requests, e.g. compaction, added ${isPartial && !amount.startsWith('<') ? '≥' : ''}${amount}${memory}`,
+  ];
 }
 
-/** What goes under the headline: the costs that are not memory's recorded cost. */
-export const describeOtherCosts = (figures: Figures): string[] =>
-  [describeExtensionsCost(figures), describeUnrecorded(figures)].filter((text) => text !== undefined);
+function describePluginCalls({ name, calls, costUsd, isPartial }: PluginCalls): string {
+  const floor = isPartial ? '≥' : '';
+  const cost = costUsd === null ? 'cost unknown' : floor + formatUsd(costUsd);
+  return `${name} (${calls === null ? 'calls and ' : `${floor}${plural(calls, 'call')}, `}${cost})`;
+}
+
+/** What goes under the headline: the costs that come on top of it. */
+export const describeOtherCosts = (figures: Figures, pluginCalls: readonly PluginCalls[] = []): string[] => [
+  ...(pluginCalls.length > 0
+    ? [`Memory plugins' own model calls come on top: ${pluginCalls.map(describePluginCalls).join(', ')}`]
+    : []),
+  ...describeUnrecorded(figures),
+];

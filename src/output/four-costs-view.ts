@@ -1,8 +1,8 @@
 import type { FourCosts } from '../figures/four-costs.js';
 import { about, formatDuration, formatEstimate, formatUsd, plural } from '../system/format-numbers.js';
-import { DAY_MS } from '../system/time.js';
+import { DAY_MS, formatClock } from '../system/time.js';
 import type { Panel, Table } from './document.js';
-import { formatClock, formatDate } from './labels.js';
+import { formatDate } from './labels.js';
 
 /** The clauses of one row. One with nothing to report is `false`, and a row of those is left out. */
 type Clauses = (string | false)[];

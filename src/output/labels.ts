@@ -1,6 +1,5 @@
 import { AGENT_MEMORY_NAME, AUTO_MEMORY_NAME, WRAPPER_NAME } from '../memory/launch-set.js';
 import { baseName, fromFolder, fromHome, isInside, makePathSlug, parentFolder, relativeTo } from '../system/paths.js';
-import { twoDigits } from '../system/time.js';
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
@@ -13,9 +12,6 @@ export function formatDate(at: number | string): string {
 }
 
 export const formatDay = (at: number | string): string => `${WEEKDAYS[new Date(at).getDay()]} ${formatDate(at)}`;
-
-export const formatClock = (at: number | string): string =>
-  `${twoDigits(new Date(at).getHours())}:${twoDigits(new Date(at).getMinutes())}`;
 
 export interface Labels {
   project(path: string): string;

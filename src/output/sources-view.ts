@@ -10,7 +10,7 @@ import {
   formatUsd,
   plural,
 } from '../system/format-numbers.js';
-import { addKnown } from '../system/statistics.js';
+import { addKnown, groupBy } from '../system/statistics.js';
 import { note, type Panel, type Table, tabulate, warningsPanel } from './document.js';
 import { divideByWhole, type FigureColumn } from './figures-view.js';
 import type { Labels } from './labels.js';
@@ -31,7 +31,7 @@ const KIND_LABELS: Partial<Record<Kind, string>> = {
 type Costed = Pick<SourceFigures, 'costUsd' | 'carriedTokens'>;
 
 /** Without a price, carried tokens are the only measure of weight. */
-const listCostColumns = (whole: Figures): FigureColumn<Costed>[] =>
+export const listCostColumns = (whole: Figures): FigureColumn<Costed>[] =>
   whole.costUsd === null
     ? [{ title: 'Carried', isNumeric: true, format: ({ carriedTokens }) => formatEstimate(carriedTokens) }]
     : [
@@ -67,14 +67,24 @@ export const describeCuts = ({ memory }: Figures, labels: Labels): string[] =>
     return `${labels.source(name)}: ${isCounted ? plural(cutLines, 'line never loads', 'lines never load') : 'Claude Code cut it short'}`;
   });
 
-const labelExtension = ({ name }: ExtensionFigures, labels: Labels): string =>
-  name === null ? "Claude Code's built-ins" : labels.source(name);
+function labelExtension({ name, members, origin }: ExtensionFigures, labels: Labels): string {
+  if (name === null) return 'built-in skills and agents';
+  if (!name.endsWith(':*')) return labels.source(name);
+  const types = [...groupBy(members, (member) => member.replace(/:.*/s, '').replace('mcp', 'server'))];
+  const counts = types.map(([type, { length }]) => plural(length, type)).join(', ');
+  return `${origin?.startsWith('plugin:') ? `plugin ${name.slice(0, -2)}` : name} (${counts})`;
+}
 
+/** With a `limit`, each plugin has one row. */
 export function tabulateExtensions(figures: Figures, labels: Labels, limit?: number): Table {
   const formatSize = (tokens: number | null): string => (tokens === null ? '' : formatEstimate(tokens));
-  return tabulate<ExtensionFigures>(groupExtensions(figures.extensions.sources).slice(0, limit), [
+  return tabulate<ExtensionFigures>(groupExtensions(figures.extensions.sources, limit !== undefined).slice(0, limit), [
     { title: 'Extension', shrink: 'end', format: (extension) => labelExtension(extension, labels) },
-    { title: 'From', shrink: 'end', format: ({ name, origin = '' }) => (name ? origin.replace(':', ' ') : '') },
+    {
+      title: 'From',
+      shrink: 'end',
+      format: ({ name, origin = '' }) => (name && !name.endsWith(':*') ? origin.replace(':', ' ') : ''),
+    },
     {
       title: 'Listed',
       isNumeric: true,
@@ -85,7 +95,7 @@ export function tabulateExtensions(figures: Figures, labels: Labels, limit?: num
       title: 'On use',
       isNumeric: true,
       meaning: 'tokens that a use adds',
-      format: ({ name, bodyTokens }) => (name ? formatSize(bodyTokens) : ''),
+      format: ({ name, bodyTokens }) => (name && !name.endsWith(':*') ? formatSize(bodyTokens) : ''),
     },
     { title: 'Uses', isNumeric: true, format: ({ uses }) => formatCount(uses) },
     ...listCostColumns(figures),
@@ -109,10 +119,10 @@ export const listCostliest = (
   [
     tabulateSources(figures, labels, sources),
     ...noteRest(figures.memory.sources.slice(sources), 'smaller source', hint),
-    ...warningsPanel(describeCuts(figures, labels)),
+    ...warningsPanel(describeCuts(figures, labels).slice(0, Math.ceil(sources / 4))),
   ],
   [
     tabulateExtensions(figures, labels, extensions),
-    ...noteRest(groupExtensions(figures.extensions.sources).slice(extensions), 'smaller extension', hint),
+    ...noteRest(groupExtensions(figures.extensions.sources, true).slice(extensions), 'smaller extension', hint),
   ],
 ];

@@ -1,7 +1,8 @@
 import { memoize } from '../system/memoize.js';
 import { canonicalModel, isRegionalProfile } from './model-id.js';
-import { deriveRates, LONG_PROMPT_TOKENS, MODELS, type Rates } from './table.js';
+import { deriveRates, LONG_PROMPT_TOKENS, MODELS, type Rates, SEARCH_FEE_USD } from './table.js';
 import type { Usage } from './usage.js';
+import { hourShare } from './usage.js';
 
 /** A model id and what else sets its price, separated by tabs: `claude-opus-5<TAB>fast`. */
 export type Tariff = string;
@@ -11,8 +12,11 @@ export interface PriceSettings {
   priceMultiplier: number;
 }
 
+/** What a tariff charges: its rates for tokens, and the dollars for one web search. */
+export type Prices = Rates & { searchUsd: number };
+
 /** Gives `null` for a model without a price. */
-export type PriceList = (tariff: Tariff) => Rates | null;
+export type PriceList = (tariff: Tariff) => Prices | null;
 
 export const MILLION = 1_000_000;
 const PREMIUM = 1.1;
@@ -25,12 +29,16 @@ export function makeTariff(
   return model + (request.isFast ? '\tfast' : '') + (request.isUsOnly ? '\tus' : '') + (isLong ? '\tlong' : '');
 }
 
+/** Bedrock answers with the bare model id. Only the model as it was asked for names the region. */
+export const addRegion = (tariff: Tariff, askedModel: string = ''): Tariff =>
+  isRegionalProfile(askedModel) ? `${tariff}\tregional` : tariff;
+
 export function parseTariffModel(tariff: Tariff): string {
   const end = tariff.indexOf('\t');
   return end < 0 ? tariff : tariff.slice(0, end);
 }
 
-function lookUp(tariff: Tariff, settings: PriceSettings): Rates | null {
+function lookUp(tariff: Tariff, settings: PriceSettings): Prices | null {
   const [model = '', ...modes] = tariff.split('\t');
   const facts = MODELS.get(canonicalModel(model));
   const overrides = Object.entries(settings.prices);
@@ -45,7 +53,7 @@ function lookUp(tariff: Tariff, settings: PriceSettings): Rates | null {
   // A user's own price is what they pay where they are.
   if (facts && !own) {
     if (modes.includes('us') && facts.generation >= 4.6) factor *= PREMIUM;
-    if (isRegionalProfile(model) && facts.generation >= 4.5) factor *= PREMIUM;
+    if ((isRegionalProfile(model) || modes.includes('regional')) && facts.generation >= 4.5) factor *= PREMIUM;
   }
   return {
     input: base.input * factor,
@@ -53,6 +61,7 @@ function lookUp(tariff: Tariff, settings: PriceSettings): Rates | null {
     cacheWrite1h: base.cacheWrite1h * factor,
     cacheRead: base.cacheRead * factor,
     output: base.output * factor,
+    searchUsd: SEARCH_FEE_USD * settings.priceMultiplier,
   };
 }
 
@@ -60,10 +69,15 @@ export function createPriceList(settings: PriceSettings = { prices: {}, priceMul
   return memoize((tariff: Tariff) => lookUp(tariff, settings));
 }
 
-export const costUsd = (usage: Usage, rates: Rates): number =>
+export const costUsd = (usage: Usage, rates: Rates & Partial<Prices>): number =>
   (usage.uncached * rates.input +
     usage.cacheRead * rates.cacheRead +
     usage.cacheWrite5m * rates.cacheWrite5m +
     usage.cacheWrite1h * rates.cacheWrite1h +
     usage.output * rates.output) /
-  MILLION;
+    MILLION +
+  (usage.searches ?? 0) * (rates.searchUsd ?? 0);
+
+/** Dollars per million tokens that a request with this usage wrote to the cache. */
+export const findWriteRate = (usage: Usage, rates: Rates): number =>
+  rates.cacheWrite5m + (rates.cacheWrite1h - rates.cacheWrite5m) * hourShare(usage);

@@ -17,6 +17,7 @@ export interface ModelFacts {
 }
 
 export const PRICES_AS_OF = '2026-12-25';
+export const SEARCH_FEE_USD = 0.01;
 export const LONG_PROMPT_TOKENS = 100_000;
 
 export const deriveRates = (input: number, cacheRead: number, output: number): Rates => ({

@@ -5,6 +5,8 @@ export interface Usage {
   cacheWrite5m: number;
   cacheWrite1h: number;
   output: number;
+  /** Web searches, which have a fee of their own. Absent when there was none. */
+  searches?: number;
 }
 
 export const noUsage = (): Usage => ({ uncached: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 });
@@ -19,6 +21,7 @@ export function addUsage(total: Usage, more: Usage): Usage {
   total.cacheWrite5m += more.cacheWrite5m;
   total.cacheWrite1h += more.cacheWrite1h;
   total.output += more.output;
+  if (more.searches) total.searches = (total.searches ?? 0) + more.searches;
   return total;
 }
 
@@ -34,6 +37,7 @@ export function largestUsage(one: Usage, other: Usage): Usage {
     cacheWrite5m: writer.cacheWrite5m,
     cacheWrite1h: writer.cacheWrite1h,
     output: Math.max(one.output, other.output),
+    searches: Math.max(one.searches ?? 0, other.searches ?? 0) || undefined,
   };
 }
 

@@ -22,7 +22,9 @@ type Week = Map<string, CachedSession>;
 
 const listSources = (week: Week): SourceTally[] =>
   [...week.values()].flatMap(({ totals }) =>
-    totals.flatMap(({ tallies }) => tallies.flatMap(({ extensions }) => extensions.sources)),
+    totals.flatMap(({ tallies }) =>
+      tallies.flatMap(({ extensions, base }) => [...extensions.sources, ...base.sources]),
+    ),
   );
 
 export interface TotalsCache {

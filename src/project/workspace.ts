@@ -1,7 +1,6 @@
 // How commands get at the user's sessions.
 
 import { join } from 'node:path';
-import { readClientSettings, SETTINGS_SCOPES } from '../claude/settings.js';
 import type { Config } from '../config/config.js';
 import { readConfig } from '../config/read-config.js';
 import { type Session, selectSessions } from '../figures/selection.js';
@@ -11,7 +10,6 @@ import { createPriceList, type PriceList, parseTariffModel } from '../pricing/lo
 import { DEFAULT_MODEL } from '../pricing/model-id.js';
 import { MemtollError } from '../system/errors.js';
 import { tryStat } from '../system/files.js';
-import { asFields } from '../system/json.js';
 import { ALL_TIME, type Period } from '../system/time.js';
 import type { HistoryTotals } from './cached-totals.js';
 import { loadTotals } from './cached-totals.js';
@@ -82,12 +80,6 @@ export function findSession(sessions: readonly Session[], prefix: string): Sessi
     .map(({ record }) => record.id)
     .join(', ');
   throw new MemtollError(`"${prefix}" starts ${matches.length} sessions (${examples}). Type more of the id.`);
-}
-
-export function hasCapturePlugin(caller: Caller): boolean {
-  const settings = readClientSettings(caller.where, caller.cwd);
-  const plugins = SETTINGS_SCOPES.flatMap((scope) => Object.entries(asFields(settings[scope].enabledPlugins)));
-  return plugins.find(([name]) => name.startsWith('claude-mem@'))?.[1] === true;
 }
 
 export function readFileAge(path: string): number | undefined {

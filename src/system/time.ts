@@ -30,3 +30,6 @@ export function formatIsoDay(at: number): string {
   }
   return lastDay.name;
 }
+
+export const formatClock = (at: number | string): string =>
+  `${twoDigits(new Date(at).getHours())}:${twoDigits(new Date(at).getMinutes())}`;

@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
-import { formatClock, formatDay } from '../output/labels.js';
+import { formatDay } from '../output/labels.js';
 import { MemtollError } from '../system/errors.js';
-import { ALL_TIME, type Period, startOfDay } from '../system/time.js';
+import { ALL_TIME, formatClock, type Period, startOfDay } from '../system/time.js';
 
 export interface PeriodOptions {
   since?: string;

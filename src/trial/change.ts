@@ -3,13 +3,14 @@ import { readClientSettings, SETTINGS_SCOPES } from '../claude/settings.js';
 import { concerns, originalPath, readJournal } from '../cut/journal.js';
 import { isAutoMemoryOn } from '../memory/auto-memory.js';
 import type { Checkout } from '../memory/repository-tree.js';
-import { formatClock, formatDay } from '../output/labels.js';
+import { formatDay } from '../output/labels.js';
 import { computeDigest } from '../system/digest.js';
 import { MemtollError } from '../system/errors.js';
 import { readBytes } from '../system/files.js';
 import { asFields, type Fields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { baseName } from '../system/paths.js';
+import { formatClock } from '../system/time.js';
 
 export const SIDES = ['before', 'after'] as const;
 export type SideName = (typeof SIDES)[number];

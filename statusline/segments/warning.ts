@@ -1,14 +1,32 @@
-import { formatPercent, formatTokensShort, plural } from '../../src/system/format-numbers.js';
+import { about, formatPercent, formatTokensShort, formatUsd, plural } from '../../src/system/format-numbers.js';
 import { baseName } from '../../src/system/paths.js';
 import { plainText } from '../../src/system/plain-text.js';
+import { formatClock } from '../../src/system/time.js';
 import { type Piece, type ResidentSource, type Segment, type Status, sumTokens } from '../status.js';
 
 const catchingUp: Segment = ({ progress }) =>
   progress === undefined ? undefined : { text: `catching up (${formatPercent(progress)} read)`, short: 'catching up' };
 
-const cold = ({ cold: state }: Status, isReported: boolean): Piece | undefined =>
-  state?.isReported === isReported
-    ? { text: `cold: next message rewrites ${formatTokensShort(state.rewriteTokens)}`, short: 'cold' }
+function cold({ cache }: Status, isReported: boolean): Piece | undefined {
+  if (!cache?.isCold || cache.isReported !== isReported) return undefined;
+  const price = cache.rewriteUsd === null ? '' : ` (${about(formatUsd(cache.rewriteUsd))})`;
+  return { text: `cold: next message rewrites ${formatTokensShort(cache.rewriteTokens)}${price}`, short: 'cold' };
+}
+
+const lostCache: Segment = ({ cache }) => {
+  if (!cache?.loss) return undefined;
+  const { tokens, costUsd, cause } = cache.loss;
+  const short = `cache lost: ${formatTokensShort(tokens)}`;
+  const price = costUsd === null ? '' : `, ${about(formatUsd(costUsd))}`;
+  return { short, text: `${short}${price}${cause === 'unknown' ? '' : ` (${cause})`}` };
+};
+
+/** Below this, a rewrite is not worth planning a pause around. */
+const DEAR_REWRITE_USD = 0.5;
+
+const warmUntil: Segment = ({ cache }) =>
+  cache?.warmUntil && !cache.isCold && Number(cache.rewriteUsd) >= DEAR_REWRITE_USD
+    ? { text: `warm until ${formatClock(cache.warmUntil)}` }
     : undefined;
 
 function describeLargest(sources: readonly ResidentSource[]): string {
@@ -50,11 +68,14 @@ export const warning: Segment = (status) => {
   const piece =
     catchingUp(status) ??
     cold(status, true) ??
+    lostCache(status) ??
     largeStep(status) ??
     overBudget(status) ??
     indexCut(status) ??
     configError(status) ??
     skipped(status) ??
     cold(status, false);
-  return piece && { text: `! ${piece.text}`, short: piece.short && `! ${piece.short}`, isWarning: true };
+  return piece
+    ? { text: `! ${piece.text}`, short: piece.short && `! ${piece.short}`, isWarning: true }
+    : warmUntil(status);
 };

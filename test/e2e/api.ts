@@ -20,7 +20,7 @@ function flattenText(block) {
 function listPromptBlocks(body) {
   const parts = [
     ...(body.tools ?? []).filter((tool) => !tool.defer_loading).map((block) => ['tools', block]),
-    ...[body.system ?? []].flat().map((block) => ['system', block]),
+    ...[body.system ?? []].flat().map((block) => ['system', { ...block, isHead: true }]),
     ...body.messages.flatMap(({ role, content }) => [content].flat().map((block) => [role, block])),
   ].filter(([, block]) => !flattenText(block).startsWith('x-anthropic-billing-header'));
   // The API puts a deferred tool's definition where the result of a tool search refers to it.
@@ -36,6 +36,7 @@ function listPromptBlocks(body) {
       .digest('hex');
     return {
       role,
+      type: block.isHead ? 'systemPrompt' : block.type,
       text,
       hash,
       ttl: block.cache_control && (block.cache_control.ttl ?? '5m'),
@@ -148,7 +149,7 @@ export async function startApi() {
       at: Date.now(),
       model: body.model,
       usage: message.usage,
-      blocks: blocks.map(({ role, text, billed }) => ({ role, billed, text })),
+      blocks: blocks.map(({ role, type, text, billed }) => ({ role, type, billed, text })),
     });
     response.setHeader('request-id', newId('req_'));
     if (!body.stream) return answer(message);

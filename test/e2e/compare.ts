@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { findLimit } from './limits.js';
 import { listRecorded, USAGE_FIELDS } from './recording.js';
 import { agreesWithSummary, readStatusLine } from './status-figures.js';
+import { findUnknownText } from './wire-blocks.js';
+import { listLosses, tallyTools } from './wire-cache.js';
 import { nameInRepository, noCopies, tallyCopies } from './wire-copies.js';
 
 const SIZE_TOLERANCE = 0.1;
@@ -79,6 +81,18 @@ function compareBill(recording, { usage, unrecorded, requests }) {
   ];
 }
 
+function compareCache(recording, { base, cacheLosses }) {
+  const billed = new Map(base.sources.filter(({ kind }) => kind === 'tool').map(({ name, copies }) => [name, copies]));
+  const sent = tallyTools(listRecorded(recording));
+  const losses = listLosses(recording);
+  return [
+    ...[...new Set([...sent.keys(), ...billed.keys()])].flatMap((name) =>
+      differ('tools', name, ...[sent, billed].map((side) => formatCopies(side.get(name) ?? noCopies()))),
+    ),
+    ...differ('losses', 'all threads', `${losses.length}/${sum(losses)}`, `${cacheLosses.count}/${cacheLosses.tokens}`),
+  ];
+}
+
 async function compareStatusLines(recording, { sessions }) {
   const lines = await Promise.all(sessions.map((session) => readStatusLine(recording, session)));
   return sessions.flatMap((session, at) => {
@@ -100,6 +114,8 @@ export async function compareWithWire(recording, scenario = {}) {
   const found = [
     ...(await compareSources(recording, wire, summary.totals)),
     ...compareBill(recording, summary.totals),
+    ...compareCache(recording, summary.totals),
+    ...findUnknownText(recording, listRecorded(recording)),
     ...(await compareStatusLines(recording, summary)),
     ...differ('rows', 'the list of sessions', new Set(ids).size, ids.length),
     ...differ('damage', 'the transcripts', 'none', summary.warnings.find((text) => /damaged/.test(text)) ?? 'none'),

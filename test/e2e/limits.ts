@@ -92,6 +92,16 @@ const LIMITS = {
     check === 'bill' && listTotals(recording).length === 0,
   'the client left a request that it abandoned out of its own total': (difference, recording) =>
     difference.check === 'bill' && lacksAbandonedRequests(difference, recording),
+  'no row holds the tool definitions, so they are not itemised': ({ check, wire, memtoll }, recording) => {
+    const [sent, billed] = [wire, memtoll].map((copies) => String(copies).match(/\d+/g) ?? []);
+    const lacksTools = ({ rows }) =>
+      rows.some(({ type }) => type === 'assistant') && !rows.some(({ attachment }) => attachment?.tools);
+    return (
+      check === 'tools' &&
+      recording.transcripts.some(lacksTools) &&
+      sent.every((count, at) => Number(billed[at]) <= count)
+    );
+  },
   "no row holds an agent's prompt or an output style": onOlderClient(/^(agent|style):.*#body$/, ({ billed }) =>
     Object.values(billed).every((count) => count === 0),
   ),

@@ -2,6 +2,9 @@
 
 const MARK = /marker\d{3}x|check (\d+) of set (\d+) before/g;
 
+/** The generator's code files are marked as no memory. */
+export const holdsMark = (text) => text.search(MARK) >= 0 || text.includes('that are no memory');
+
 export const noCopies = () => ({ read: 0, written: 0, uncached: 0 });
 
 /** A worktree holds the same marked files as its repository, so both go by the repository's path. */

@@ -10,6 +10,7 @@ import { RULES, testHome } from '../support/sessions.js';
 
 function teamMember() {
   const place = testHome();
+  place.env.OTEL_EXPORTER_OTLP_PROTOCOL = 'http/json';
   place.git('init', '-q');
   place.git('remote', 'add', 'origin', 'https://user:hunter2@git.example.invalid/acme/shop.git');
   const rows = async (...args) =>
@@ -119,7 +120,8 @@ describe('--otlp', () => {
   it.each([
     [401, '', 'OTEL_EXPORTER_OTLP_HEADERS'],
     [500, '', 'it answered 500'],
-    [200, '{"partialSuccess":{"rejectedLogRecords":"1","errorMessage":"too old"}}', 'too old'],
+    [400, '{"message":"no such tenant"}', '400 (no such tenant)'],
+    [400, '\x08\x03\x12\x0eno such tenant', '400 (no such tenant)'],
     [200, '<html>Sign in</html>', 'a web page'],
   ])('exits 2 on %i %s, and sends the rows again next time', async (status, body, cause) => {
     const [place, receiver] = [teamMember(), await startReceiver()];
@@ -132,13 +134,34 @@ describe('--otlp', () => {
     expect(receiver.takeEvents()).toEqual(refused);
   });
 
-  it('speaks protobuf when asked, and keeps a separate record for each receiver', async () => {
+  it('reports a partial success, and does not send that batch again', async () => {
+    const [place, receiver] = [teamMember(), await startReceiver()];
+    place.save(place.started());
+    receiver.answers.push([200, '{"partialSuccess":{"rejectedLogRecords":"1","errorMessage":"too old"}}']);
+    const send = () => place.memtoll(['export', '--all', '--otlp', receiver.url]);
+    expect(await send()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('1 event (too old)') });
+    await send();
+    expect(receiver.posts).toHaveLength(1);
+  });
+
+  it('halves a batch that is too large, and gives each event a body of its own', async () => {
+    const [place, receiver] = [teamMember(), await startReceiver()];
+    for (const id of ['one', 'two', 'three']) place.save(place.started(id));
+    receiver.answers.push([413, ''], [413, '']);
+    expect((await place.memtoll(['export', '--all', '--otlp', receiver.url])).exitCode).toBe(0);
+    const [whole, , ...accepted] = receiver.posts.map(({ body }) =>
+      JSON.parse(body).resourceLogs[0].scopeLogs[0].logRecords.map((record) => record.body.stringValue),
+    );
+    expect([accepted.length, accepted.flat(), new Set(whole).size]).toEqual([3, whole, whole.length]);
+  });
+
+  it('speaks protobuf by default, and keeps a separate record for each receiver', async () => {
     const place = teamMember();
     place.save(place.started());
     for (const receiver of [await startReceiver(), await startReceiver()]) {
       receiver.answers.push([200, '']);
       await place.memtoll(['export', '--all', '--otlp', `${receiver.url}/v1/logs`], {
-        env: { OTEL_EXPORTER_OTLP_PROTOCOL: 'http/protobuf' },
+        env: { OTEL_EXPORTER_OTLP_PROTOCOL: undefined },
       });
       expect(receiver.posts).toMatchObject([
         { url: '/v1/logs', headers: { 'content-type': 'application/x-protobuf' } },

@@ -71,6 +71,9 @@ it("counts a capture folder's sessions wholly as memory, and says that a capture
   place.save(place.started('one', 3));
   place.configure({ captureFolders: [place.project] });
   place.write(place.settingsPath, '{"enabledPlugins":{"claude-mem@market":true}}');
-  const { totals, warnings } = await place.summary();
-  expect([totals.memory.costShare, warnings.join()]).toEqual([1, expect.stringContaining('own model calls')]);
+  const { totals, pluginCalls } = await place.summary();
+  expect([totals.memory.costShare, pluginCalls]).toEqual([
+    1,
+    [{ name: 'claude-mem', calls: null, costUsd: null, isPartial: true }],
+  ]);
 });

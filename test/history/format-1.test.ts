@@ -25,7 +25,7 @@ async function saveAsFormat1(place) {
 it('migrates every field of format 1', () => {
   const { format, marks, ...migrated } = JSON.parse(encodeSession(decodeSession(RELEASED)));
   for (const load of migrated.threads[0].loads) Object.assign(load, { reason: describeReason(load), via: undefined });
-  expect(format).toBe(2);
+  expect(format).toBe(3);
   expect({ ...migrated, format: 1 }).toEqual(JSON.parse(RELEASED));
 });
 

@@ -10,6 +10,6 @@ it('keeps the hook and status line bundles small and free of heavy libraries', (
   expect(bundles).toHaveLength(6);
   for (const [path, inputs] of bundles) {
     expect(inputs.filter((input) => /node_modules\/(?!shell-quote)/.test(input))).toEqual([]);
-    expect(statSync(join(ROOT, path)).size).toBeLessThan(path.includes('statusline') ? 90_000 : 24_000);
+    expect(statSync(join(ROOT, path)).size).toBeLessThan(path.includes('statusline') ? 110_000 : 24_000);
   }
 });

@@ -132,7 +132,7 @@ describe('copies', () => {
     const source = sourceNamed(await totalsAfter(place, session), 'CLAUDE.md');
     expect(source.copies).toEqual(copies(1, 2));
     const { rebuilds } = await place.json(['session', 'on']);
-    expect(rebuilds).toMatchObject([{ request: 3, cause: 'prompt changed', writtenTokens: 600_000 }]);
+    expect(rebuilds).toMatchObject([{ request: 3, cause: 'unknown', writtenTokens: 600_000 }]);
     expect(rebuilds[0].memoryTokens).toBeLessThan(source.tokens + 200);
   });
 
@@ -221,7 +221,7 @@ describe('copies', () => {
       costUsd: null,
       costShare: null,
     });
-    expect((await place.memtoll(['--all'])).stdout).toContain('not recorded by this client');
+    expect((await place.memtoll(['--all', '--explain'])).stdout).toContain('not recorded by this client');
     expect(await place.line()).toMatch(/^mem \?/);
   });
 

@@ -57,7 +57,7 @@ it("bills the bodies of skills and commands, notes each use, and leaves memory's
     ['wrrr', '--wr'],
   ]);
   expect(findLoads(thread, 'skill:ship').map(({ origin }) => origin)).toEqual(['project', 'project']);
-  expect(thread.uses).toEqual([
+  expect(thread.uses.filter(({ name }) => !name.startsWith('tool:'))).toEqual([
     { name: 'skill:ship', request: 0 },
     { name: 'skill:prime', request: 2 },
     { name: 'agent:reviewer', request: 3 },
@@ -80,7 +80,10 @@ it("bills an agent's text in its own thread, or says that the client did not rec
     ],
   }).threads;
   expect(first).toMatchObject({
-    loads: [{ name: 'agent:reviewer', kind: 'body', size: estimateSize(BODY) }],
+    loads: [
+      { name: 'system prompt', size: estimateSize('Notes.') },
+      { name: 'agent:reviewer', kind: 'body', size: estimateSize(BODY) },
+    ],
     unsized: undefined,
   });
   expect(second).toMatchObject({ loads: [], unsized: [{ name: 'agent:reviewer', cause: 'body' }] });

@@ -26,6 +26,7 @@ it.each([
     cacheWrite5m: close(input * 1.25),
     cacheWrite1h: close(input * 2),
     output: close(input * 5),
+    searchUsd: 0.01,
   });
 });
 

@@ -20,7 +20,15 @@ const RESULT_FRAME_TOKENS = [12, 5] as const;
 const MIN_CHARACTERS = 1000;
 /** A tool call takes more. Some clients record only the count from the start of a reply. */
 const MIN_OUTPUT_TOKENS = 40;
-const WITHOUT_TEXT: readonly Entry['type'][] = ['aside', 'title', 'clientTotal', 'lateNote', 'systemPrompt'];
+const WITHOUT_TEXT: readonly Entry['type'][] = [
+  'aside',
+  'subagentReply',
+  'mainAgent',
+  'title',
+  'clientTotal',
+  'lateNote',
+  'systemPrompt',
+];
 
 interface Exchange {
   reply: Reply;

@@ -43,6 +43,10 @@ export interface Reply {
   /** The message id. A gateway may give every reply the same one. */
   id: string;
   requestId?: string;
+  /** The model as the client asked for it, with `[1m]` or a Bedrock region. */
+  askedModel?: string;
+  /** The API's own reason for not finding the prompt in its cache. */
+  missReason?: string;
   tariff: Tariff;
   usage: Usage;
   firstCall?: Usage;
@@ -64,7 +68,7 @@ export interface ClientTotal {
 }
 
 /** How a file came to be attached to a message. */
-export type FileRoute = 'nested' | 'rule' | 'attached' | 'recalled' | 'changed';
+export type FileRoute = 'nested' | 'rule' | 'attached' | 'recalled' | 'changed' | 'newFolder';
 export type ExtensionFamily = 'skill' | 'agent' | 'style';
 
 /** The length of the client's own wording around an entry's texts. */
@@ -83,6 +87,8 @@ export type Entry =
       type: 'addedText';
       text: string;
       toolUseId?: string;
+      /** What commands printed into the text, on clients that mark it. */
+      printed?: string[];
       skill?: { name: string; origin?: string; isPreloaded: boolean };
     }
   | { type: 'launch'; files: (FileText & { isIndex: boolean })[]; isChange: boolean; rendered: string }
@@ -111,6 +117,13 @@ export type Entry =
   | { type: 'clearedResults'; toolUseIds: string[] }
   /** Opens a fork subagent, which carries its parent's prompt up to this row. */
   | { type: 'forkStart'; parentRowId: string }
+  /** A subagent's reply, as its parent's transcript repeats it. */
+  | { type: 'subagentReply'; agentId: string; reply: Reply }
+  /** The session runs as this agent. */
+  | { type: 'mainAgent'; name: string }
+  | { type: 'askedModel'; model: string }
+  /** Context for the first message. A client that records it also records launch memory, if any loads. */
+  | ({ type: 'context'; memoryGuide?: string } & Wrapped)
   | { type: 'title'; title: string; isCustom: boolean }
   | { type: 'clientTotal'; total: ClientTotal }
   /** An attachment of a kind that memtoll has never heard of. */

@@ -5,6 +5,7 @@ import { hashText } from '../../system/hash.js';
 import { asString } from '../../system/json.js';
 import { childPath } from '../../system/paths.js';
 import { type OnUnreadable, readFolder, readOrReport } from '../../system/read-folder.js';
+import { TEAMMATE } from '../origins.js';
 import { findRow } from './read-rows.js';
 
 export interface TranscriptFile {
@@ -101,8 +102,11 @@ export const listSessionFiles = (session: SessionFiles): TranscriptFile[] =>
 
 export const parseAgentId = (file: TranscriptFile): string => basename(file.path, EXTENSION).replace(/^agent-/, '');
 
-export const readAgentType = (file: TranscriptFile): string | undefined =>
-  asString(readFields(`${file.path.slice(0, -EXTENSION.length)}.meta.json`).agentType);
+/** A teammate's `agentType` is only its nickname. */
+export function readAgentType(file: TranscriptFile): string | undefined {
+  const { agentType, customAgentType, teamName } = readFields(`${file.path.slice(0, -EXTENSION.length)}.meta.json`);
+  return asString(customAgentType) ?? (teamName ? TEAMMATE : asString(agentType));
+}
 
 /** Samples the start, middle and end of a file's first `sizeBytes`. It tells a file that grew from one that was rewritten. */
 export function readFingerprint(path: string, sizeBytes: number): string {

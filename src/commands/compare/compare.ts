@@ -1,3 +1,4 @@
+import type { CacheLosses } from '../../figures/cache-tally.js';
 import { sumFigures } from '../../figures/figures.js';
 import { isFetch } from '../../figures/four-costs.js';
 import type { Saving } from '../../figures/saving.js';
@@ -22,13 +23,18 @@ const MEASURES = [
   'fetchedTokens',
   'costShare',
   'cacheHitRate',
+  'baseTokens',
+  'costUsd',
   'firstReplyMs',
   'firstEditMs',
 ] as const;
 export type Measure = (typeof MEASURES)[number];
 
 /** `sessions` counts those in which the measure is known. */
-export type Side = { sessions: number; ids: string[] } & Record<Measure, (Spread & { sessions: number }) | null>;
+export type Side = { sessions: number; ids: string[]; cacheLosses: CacheLosses } & Record<
+  Measure,
+  (Spread & { sessions: number }) | null
+>;
 
 export interface Comparison {
   before: Side;
@@ -45,7 +51,7 @@ export interface Comparison {
 }
 
 function measureSession(session: Session, prices: PriceList): Record<Measure, number | null> {
-  const { memory, extensions, cacheHitRate } = sumFigures(tallySession(session, prices));
+  const { memory, extensions, base, costUsd, cacheHitRate } = sumFigures(tallySession(session, prices));
   const { requests, firstPromptAt } = session.main;
   const first = requests[session.firstIndex];
   const edit = requests.find((request) => request.purpose === 'edit' && session.counts(request));
@@ -57,6 +63,8 @@ function measureSession(session: Session, prices: PriceList): Record<Measure, nu
     fetchedTokens: isLaunchKnown(session) ? sum(fetches.map(({ load, request }) => tokensAt(load, request))) : null,
     costShare: isLaunchKnown(session) ? memory.costShare : null,
     cacheHitRate,
+    baseTokens: base.launchTokens,
+    costUsd,
     firstReplyMs: first ? first.at - Math.min(promptedAt, first.sentAt) : null,
     firstEditMs: edit ? edit.at - promptedAt : null,
   };
@@ -69,7 +77,13 @@ function measureSide(sessions: readonly Session[], prices: PriceList): Side {
     const spread = measureSpread(values);
     return [measure, spread && { ...spread, sessions: values.length }];
   });
-  return { sessions: sessions.length, ids: sessions.map(({ record }) => record.id), ...Object.fromEntries(spreads) };
+  const { cacheLosses } = sumFigures(sessions.flatMap((session) => tallySession(session, prices)));
+  return {
+    sessions: sessions.length,
+    ids: sessions.map(({ record }) => record.id),
+    cacheLosses,
+    ...Object.fromEntries(spreads),
+  };
 }
 
 const listNames = (session: Session, ...kinds: Kind[]): string[] =>

@@ -1,4 +1,5 @@
 import { describeSaving } from '../../figures/saving.js';
+import type { LossCause } from '../../ledger/losses.js';
 import {
   type Column,
   type Document,
@@ -13,10 +14,19 @@ import {
   warningsPanel,
 } from '../../output/document.js';
 import type { Labels } from '../../output/labels.js';
-import { formatClock, formatDay } from '../../output/labels.js';
-import { formatCount, formatDuration, formatEstimate, formatPercent, UNKNOWN } from '../../system/format-numbers.js';
+import { formatDay } from '../../output/labels.js';
+import {
+  formatCount,
+  formatDuration,
+  formatEstimate,
+  formatPercent,
+  formatTokens,
+  formatUsd,
+  UNKNOWN,
+} from '../../system/format-numbers.js';
 import type { Spread } from '../../system/statistics.js';
-import type { Comparison, Measure } from './compare.js';
+import { formatClock } from '../../system/time.js';
+import type { Comparison, Measure, Side } from './compare.js';
 
 export interface Around {
   reason: 'split' | 'change' | 'date' | 'sessions' | 'none';
@@ -28,6 +38,8 @@ const LISTED_NAMES = 4;
 const ROWS: [Measure, title: string, format: (value: number) => string][] = [
   ['launchTokens', 'Memory at launch', formatEstimate],
   ['extensionTokens', 'Extensions at launch', formatEstimate],
+  ['baseTokens', 'Claude Code itself', formatEstimate],
+  ['costUsd', 'Cost of a session', formatUsd],
   ['fetchedTokens', 'Memory read later', (tokens) => (tokens === 0 ? '0' : formatEstimate(tokens))],
   ['costShare', "Memory's share", (share) => formatPercent(share, 1)],
   ['cacheHitRate', 'Cache hit rate', formatPercent],
@@ -73,6 +85,21 @@ function tabulateMeasures({ before, after }: Comparison): Table {
   return keepColumns({ columns, rows }, (_, at) => rows.some((row) => row[at]));
 }
 
+function tabulateLosses({ before, after }: Comparison): Table {
+  const causes = [
+    ...new Set([before, after].flatMap(({ cacheLosses }) => cacheLosses.causes.map(({ cause }) => cause))),
+  ];
+  const describe = ({ cacheLosses }: Side, wanted: LossCause): string => {
+    const found = cacheLosses.causes.find(({ cause }) => cause === wanted);
+    return found ? `${formatCount(found.count)} (${formatTokens(found.tokens)}, ${formatUsd(found.costUsd)})` : '0';
+  };
+  return tabulate(causes, [
+    { title: 'Lost caches', format: (cause) => cause },
+    { title: 'Before', isNumeric: true, format: (cause) => describe(before, cause) },
+    { title: 'After', isNumeric: true, format: (cause) => describe(after, cause) },
+  ]);
+}
+
 function listDifferences({ before, after, differences }: Comparison, labels: Labels): Panel {
   const formatNames = (names: readonly string[]): string =>
     names.slice(0, LISTED_NAMES).map(labels.source).join(', ') +
@@ -92,6 +119,7 @@ function listDifferences({ before, after, differences }: Comparison, labels: Lab
 export const compareDocument = (comparison: Comparison, around: Around, labels: Labels): Document => [
   [heading(formatTitle(around)), ...describeVerdict(comparison)],
   [tabulateMeasures(comparison)],
+  [tabulateLosses(comparison)],
   listDifferences(comparison, labels),
   warningsPanel(comparison.warnings),
 ];

@@ -38,7 +38,7 @@ async function collectSessions(caller: Caller, options: ExportOptions): Promise<
   const chosen = new Set(workspace.sessions.map(({ record }) => record.id));
   const sharedFiles = findSharedFiles(workspace.sessions.map(({ record }) => record));
   return selectSessions(workspace.records, { wants: ({ id }) => chosen.has(id) }).map((session) =>
-    buildRows(session, workspace.prices, caller.where.home, sharedFiles),
+    buildRows(session, workspace.prices, caller.where, sharedFiles),
   );
 }
 
@@ -65,7 +65,9 @@ async function sendChanged(
   try {
     for (let sent = 0; sent < waiting.length; sent += SESSIONS_PER_BATCH) {
       const batch = waiting.slice(sent, sent + SESSIONS_PER_BATCH);
-      const failure = await sender.send(batch.flatMap((session) => stampRows(session, revisions)));
+      const { failure, rejections } = await sender.send(batch.flatMap((session) => stampRows(session, revisions)));
+      for (const rejected of rejections)
+        tell(`! ${origin} rejected ${rejected}. It took the others, so none is sent again.`);
       if (failure)
         throw new MemtollError(
           `${origin} did not accept the export: ${failure}. ${sent} of ${plural(waiting.length, 'session')} arrived; run this again to send the rest.`,

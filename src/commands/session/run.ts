@@ -6,8 +6,9 @@ import { totalSession } from '../../figures/session-totals.js';
 import type { Caller } from '../../project/caller.js';
 import { selectSessionsHere } from '../../project/choose-project.js';
 import { addOrigins } from '../../project/extension-origins.js';
+import { addPluginOrigins } from '../../project/plugin-origins.js';
 import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
-import { findSession, hasCapturePlugin, openWorkspace, readFileAge } from '../../project/workspace.js';
+import { findSession, openWorkspace, readFileAge } from '../../project/workspace.js';
 import { MemtollError } from '../../system/errors.js';
 import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { sessionDocument } from './view.js';
@@ -15,6 +16,7 @@ import { sessionDocument } from './view.js';
 interface SessionOptions extends FormatOptions {
   project?: string;
   all?: boolean;
+  explain?: boolean;
   demo?: boolean;
 }
 
@@ -52,16 +54,22 @@ function showSession(caller: Caller, options: SessionOptions, prefix: string | u
     prefix === undefined
       ? findLatest(caller, sessions, options.project)
       : { session: findSession(sessions, prefix), notices: [] };
-  const detail = addOrigins(describeSession(session, prices), caller.where, [session.record.project]);
+  const detail = addOrigins(addPluginOrigins(describeSession(session, prices), caller.where), caller.where, [
+    session.record.project,
+  ]);
   const costs = measureFourCosts([session], detail, readFileAge);
-  const warnings = [
-    ...(options.demo ? [SAMPLE_NOTICE] : notices),
-    ...history.warnings,
-    ...listCaveats([totalSession(session, prices)], hasCapturePlugin(caller)),
-  ];
-  const json = { warnings, ...detail, costs };
+  const problems = [...(options.demo ? [SAMPLE_NOTICE] : notices), ...history.warnings];
+  const caveats = listCaveats([totalSession(session, prices)]);
+  const json = { warnings: [...problems, ...caveats], ...detail, costs };
   report(options.format, options.demo ? hideScratchFolder(json, caller) : json, () =>
-    sessionDocument(detail, { costs, warnings, home: caller.where.home, showsAll: options.all }),
+    sessionDocument(detail, {
+      costs,
+      problems,
+      caveats,
+      home: caller.where.home,
+      showsAll: options.all,
+      explains: options.explain,
+    }),
   );
 }
 

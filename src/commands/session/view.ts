@@ -1,23 +1,35 @@
 import type { FourCosts } from '../../figures/four-costs.js';
 import type { LoadDetail, Rebuild, SessionDetail } from '../../figures/session-detail.js';
+import { sumCosts } from '../../figures/source-tally.js';
 import { describeReason } from '../../ledger/reasons.js';
+import { billPanel, caveatsPanel, tabulateBase } from '../../output/bill-view.js';
 import { type Document, heading, line, note, type Table, tabulate, warningsPanel } from '../../output/document.js';
 import { describeMemoryCost, describeOtherCosts, FIGURE_COLUMNS } from '../../output/figures-view.js';
 import { fourCostsPanel } from '../../output/four-costs-view.js';
-import { createLabels, formatClock, formatDate, formatDay, type Labels } from '../../output/labels.js';
+import { createLabels, formatDate, formatDay, type Labels } from '../../output/labels.js';
 import { listCostliest } from '../../output/sources-view.js';
-import { formatCount, formatEstimate, formatPercent, formatTokens, plural } from '../../system/format-numbers.js';
+import {
+  formatCount,
+  formatEstimate,
+  formatPercent,
+  formatTokens,
+  formatUsd,
+  plural,
+} from '../../system/format-numbers.js';
 import { fromHome } from '../../system/paths.js';
-import { groupBy } from '../../system/statistics.js';
+import { groupBy, sum } from '../../system/statistics.js';
+import { formatClock } from '../../system/time.js';
 
 export interface SessionView {
   costs: FourCosts;
-  warnings: string[];
+  problems: string[];
+  caveats: string[];
+  explains?: boolean;
   home: string;
   showsAll?: boolean;
 }
 
-const SHORT_LIST = { sources: 12, extensions: 6, loads: 25, subagents: 8, rebuilds: 8 };
+const SHORT_LIST = { sources: 12, extensions: 6, loads: 25, subagents: 8, losses: 8, base: 4 };
 const EVIDENCE_NOTES = { transcript: '', hook: ' (hook log)', disk: ' (sized from disk)' };
 
 /** A subagent goes by its type. The main thread needs no name. */
@@ -69,19 +81,40 @@ function tabulateSubagents({ subagents }: SessionDetail): Table {
   ]);
 }
 
-const tabulateRebuilds = (detail: SessionDetail): Table =>
-  tabulate<Rebuild>(detail.rebuilds, [
-    { title: 'Cache lost', format: ({ at }) => formatTime(detail, at) },
-    { title: 'Subagent', shrink: 'end', format: ({ thread }) => nameThread(detail, thread) },
-    { title: 'Request', isNumeric: true, dropOrder: 1, format: ({ request }) => formatCount(request) },
-    { title: 'Why', format: ({ cause }) => cause },
-    { title: 'Rewritten', isNumeric: true, format: ({ writtenTokens }) => formatTokens(writtenTokens) },
-    {
-      title: 'Memory in it',
-      isNumeric: true,
-      format: ({ memoryTokens }) => (detail.memory.isPartial ? '' : formatEstimate(memoryTokens)),
-    },
-  ]);
+const tabulateLosses = (detail: SessionDetail): Table =>
+  tabulate<Rebuild>(
+    detail.rebuilds
+      .filter(({ lostTokens }) => lostTokens > 0)
+      .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.lostTokens - a.lostTokens),
+    [
+      { title: 'Cache lost', format: ({ at }) => formatTime(detail, at) },
+      { title: 'Subagent', shrink: 'end', format: ({ thread }) => nameThread(detail, thread) },
+      { title: 'Request', isNumeric: true, dropOrder: 2, format: ({ request }) => formatCount(request) },
+      { title: 'Why', format: ({ cause }) => cause },
+      { title: 'Tokens', isNumeric: true, format: ({ lostTokens }) => formatTokens(lostTokens) },
+      { title: 'Cost', isNumeric: true, format: ({ costUsd }) => formatUsd(costUsd) },
+      {
+        title: 'Memory in it',
+        isNumeric: true,
+        dropOrder: 1,
+        format: ({ memoryTokens }) => (detail.memory.isPartial ? '' : formatEstimate(memoryTokens)),
+      },
+    ],
+  );
+
+/** Each request pays for the whole prompt again, so its size and their number explain most of a session's cost. */
+function explainCost({ costUsd, requests, promptTokens: { first, largest }, subagents }: SessionDetail): string {
+  const own = requests - sum(subagents.map((agent) => agent.requests));
+  const size =
+    largest > first * 1.1
+      ? `that grew from ${formatTokens(first)} to ${formatTokens(largest)}`
+      : `of ${formatTokens(largest)}`;
+  const causes = [
+    largest > 0 && `${plural(own, 'request')} carried a prompt ${size} tokens`,
+    subagents.length > 0 && `${plural(subagents.length, 'subagent')} took ${formatUsd(sumCosts(subagents))}`,
+  ].filter(Boolean);
+  return `${costUsd === null ? 'Its cost is unknown' : `It cost ${formatUsd(costUsd)}`}${causes.length > 0 ? `: ${causes.join(', and ')}` : ''}`;
+}
 
 export function sessionDocument(detail: SessionDetail, view: SessionView): Document {
   const labels = createLabels([detail.project], view.home);
@@ -101,17 +134,19 @@ export function sessionDocument(detail: SessionDetail, view: SessionView): Docum
     [
       heading(`Session ${detail.id}${detail.title ? ` · ${detail.title}` : ''}`),
       line(facts.join(' · ')),
-      ...[describeMemoryCost(detail, 'its'), ...describeOtherCosts(detail)].map(line),
+      ...[explainCost(detail), describeMemoryCost(detail, 'its'), ...describeOtherCosts(detail)].map(line),
     ],
+    billPanel(detail),
+    shorten(tabulateLosses(detail), getLimit('losses')),
     ...listCostliest(detail, labels, {
       sources: getLimit('sources'),
       extensions: getLimit('extensions'),
       hint: '--all',
     }),
+    shorten(tabulateBase(detail), getLimit('base')),
     shorten(tabulateLoads(detail, labels), getLimit('loads')),
     shorten(tabulateSubagents(detail), getLimit('subagents')),
-    shorten(tabulateRebuilds(detail), getLimit('rebuilds')),
     fourCostsPanel(view.costs),
-    warningsPanel(view.warnings),
+    [...warningsPanel(view.problems), ...caveatsPanel(detail, view.caveats, view.explains)],
   ];
 }

@@ -10,7 +10,7 @@ import { fromOption, includeFolders } from '../../terminal/from-option.js';
 import { allOption, sinceOption, untilOption } from '../../terminal/period.js';
 
 export const summaryCommand: CommandDefinition = (caller) =>
-  defineCommand('summary', "memory's overhead per session and source (the default)", 'summary --since 7d --by day')
+  defineCommand('summary', "where the money went, and memory's part (the default)", 'summary --since 7d --by day')
     .addOption(formatOption([...BASIC_FORMATS, 'csv', 'html']))
     .addOption(jsonOption())
     .addOption(sinceOption())
@@ -18,7 +18,11 @@ export const summaryCommand: CommandDefinition = (caller) =>
     .addOption(allOption())
     .option('--project <folder>', 'one project, by folder or name')
     .addOption(fromOption())
-    .addOption(new Option('--by <group>', 'one table, with every row').choices(['session', 'source', 'project', 'day']))
+    .addOption(
+      new Option('--by <group>', 'one table, with every row').choices(['session', 'source', 'project', 'day', 'cause']),
+    )
+    .addOption(new Option('--sort <order>', 'list the dearest first').choices(['time', 'cost']))
+    .option('--explain', 'print the caveats, and what the columns mean')
     .option('--costs', "add memory's other costs: waiting, writing and upkeep")
     .option('--out <file>', 'write to a file')
     .addOption(new Option('--open', 'write the HTML report and open it').implies({ format: 'html' }))

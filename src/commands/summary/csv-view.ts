@@ -1,6 +1,6 @@
 import type { Figures, SourceFigures } from '../../figures/figures.js';
 import type { Summary } from '../../figures/summary.js';
-import { isMemory } from '../../memory/source-kinds.js';
+import { isExtension, KIND_TRAITS } from '../../memory/source-kinds.js';
 import { plainText } from '../../system/plain-text.js';
 import type { Grouping } from './view.js';
 
@@ -35,6 +35,13 @@ const FIGURES: Columns<Figures> = {
   extensionCostShare: (row) => row.extensions.costShare,
   unrecordedCostUsd: (row) => row.unrecorded?.costUsd,
   unrecordedMemoryCostUsd: (row) => row.unrecorded?.memoryCostUsd,
+  baseCostUsd: (row) => row.base.costUsd,
+  conversationUsd: (row) => row.conversationUsd,
+  outputUsd: (row) => row.outputUsd,
+  feesUsd: (row) => row.feesUsd,
+  cacheLosses: (row) => row.cacheLosses.count,
+  cacheLossTokens: (row) => row.cacheLosses.tokens,
+  cacheLossUsd: (row) => row.cacheLosses.costUsd,
 };
 
 const SOURCES: Columns<SourceFigures> = {
@@ -49,7 +56,7 @@ const SOURCES: Columns<SourceFigures> = {
   costUsd: (row) => row.costUsd,
   costShare: (row) => row.costShare,
   weekChangeTokens: (row) => row.weekChangeTokens,
-  group: (row) => (isMemory(row) ? 'memory' : 'extension'),
+  group: (row) => (isExtension(row) ? 'extension' : KIND_TRAITS[row.kind].group),
   origin: (row) => row.origin,
   uses: (row) => row.uses,
 };
@@ -71,7 +78,15 @@ const RENDERERS: Record<Grouping, (summary: Summary) => string> = {
   day: ({ days }) => renderRows(days, { day: (row) => row.day, sessions: (row) => row.sessions, ...FIGURES }),
   project: ({ projects }) =>
     renderRows(projects, { project: (row) => row.project, sessions: (row) => row.sessions, ...FIGURES }),
-  source: ({ totals }) => renderRows([...totals.memory.sources, ...totals.extensions.sources], SOURCES),
+  source: ({ totals }) =>
+    renderRows([...totals.memory.sources, ...totals.extensions.sources, ...totals.base.sources], SOURCES),
+  cause: ({ totals }) =>
+    renderRows(totals.cacheLosses.causes, {
+      cause: (row) => row.cause,
+      count: (row) => row.count,
+      tokens: (row) => row.tokens,
+      costUsd: (row) => row.costUsd,
+    }),
 };
 
 export const renderSummaryCsv = (summary: Summary, by: Grouping = 'session'): string => RENDERERS[by](summary);

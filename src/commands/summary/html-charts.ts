@@ -1,21 +1,16 @@
 // The cards of the HTML report that hold a chart.
 import type { Summary } from '../../figures/summary.js';
+import { describeLifetimes, describeLosses, listParts, tabulateCauses } from '../../output/bill-view.js';
 import { numeric } from '../../output/document.js';
-import { divideByWhole } from '../../output/figures-view.js';
+import { markFloor } from '../../output/figures-view.js';
 import { shorten } from '../../output/fit-text.js';
 import { rankChart, timeChart } from '../../output/html/charts.js';
-import { card, foldedTable, legend, paragraph } from '../../output/html/elements.js';
+import { card, foldedTable, legend, paragraph, renderTable } from '../../output/html/elements.js';
 import { COLOURS, SERIES_COLOURS } from '../../output/html/style.js';
 import type { Labels } from '../../output/labels.js';
 import { formatDate } from '../../output/labels.js';
 import { describeCuts, labelSource, tabulateSources } from '../../output/sources-view.js';
-import {
-  formatCount,
-  formatEstimate,
-  formatPercent,
-  formatTokensShort,
-  formatUsd,
-} from '../../system/format-numbers.js';
+import { formatCount, formatEstimate, formatTokensShort, formatUsd } from '../../system/format-numbers.js';
 import { plainText } from '../../system/plain-text.js';
 import { tabulateDays } from './tables.js';
 import type { LaunchTrend, ResidentTrend } from './trends.js';
@@ -26,25 +21,41 @@ const LABEL_COLUMNS = 42;
 /** 2026-12-25 as "25 Dec". */
 const formatShortDay = (day: string): string => formatDate(`${day}T12:00`).split(' ').slice(0, 2).join(' ');
 
-export function renderShareCard(summary: Summary): string {
+export function renderPartsCard(summary: Summary): string {
   const { days, totals } = summary;
-  if (totals.memory.costShare === null) return '';
-  const title = "Memory's share of cost by day";
+  if (!totals.costUsd) return '';
+  const title = 'Where the money went, by day';
+  const inOrder = days.toSorted((a, b) => (a.day < b.day ? -1 : 1));
+  const parts = listParts(totals)
+    .map((part, at) => ({ ...part, at }))
+    .filter(({ usd }) => usd);
   const chart = timeChart({
     description: title,
     shape: 'bars',
-    categories: days.map(({ day }) => formatShortDay(day)),
-    series: [days.map((day) => divideByWhole(day.memory.costUsd, day))],
-    format: (share) => formatPercent(share, share * 100 === Math.round(share * 100) ? 0 : 1).replace('.0', ''),
+    categories: inOrder.map(({ day }) => formatShortDay(day)),
+    series: parts.map(({ at }) => inOrder.map((day) => listParts(day)[at]?.usd ?? null)),
+    format: (usd) => `$${Number(usd.toFixed(2))}`,
   });
+  const key = legend(
+    parts.map(({ title: name, usd, isPartial = false }, at) => [
+      SERIES_COLOURS[at] as string,
+      `${name} ${markFloor(formatUsd(usd), isPartial)}`,
+    ]),
+  );
   return card(
     title,
-    paragraph(
-      `Days with requests.${totals.memory.isPartial ? ' Where launch memory is unknown, a bar is too low or missing.' : ''}`,
-    ) +
-      chart +
-      foldedTable(tabulateDays(summary)),
+    paragraph('Days with requests, at list prices.') + chart + key + foldedTable(tabulateDays(summary)),
   );
+}
+
+export function renderLossesCard({ totals }: Summary): string {
+  const texts = [describeLosses(totals)?.replace('of that', 'of the cost'), describeLifetimes(totals)].filter(
+    (text) => text !== undefined,
+  );
+  const [losses = '', lifetimes = ''] = texts.map((text) => paragraph(text));
+  return totals.cacheLosses.count === 0
+    ? ''
+    : card('Lost caches', losses + renderTable(tabulateCauses(totals)) + lifetimes, true);
 }
 
 export function renderLaunchCard({ project, days, sources, splits }: LaunchTrend, labels: Labels): string {

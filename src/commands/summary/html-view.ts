@@ -2,14 +2,21 @@ import type { Finding } from '../../audit/finding.js';
 import { formatPlace, formatSaving, formatTitle } from '../../audit/finding.js';
 import { summarizeRemedy } from '../../audit/remedy.js';
 import type { Summary } from '../../figures/summary.js';
-import { describeMemoryCost, formatCarried, formatMemoryShare } from '../../output/figures-view.js';
+import { listUnknownParts, tabulateBase } from '../../output/bill-view.js';
+import { describeMemoryCost, formatMemoryShare } from '../../output/figures-view.js';
 import { tabulateFourCosts } from '../../output/four-costs-view.js';
 import { card, escapeHtml, foldedTable, paragraph, renderTable } from '../../output/html/elements.js';
 import { STYLE } from '../../output/html/style.js';
 import type { Labels } from '../../output/labels.js';
 import { tabulateExtensions } from '../../output/sources-view.js';
-import { formatEstimate, formatPercent, plural } from '../../system/format-numbers.js';
-import { renderLaunchCard, renderResidentCard, renderShareCard, renderSourcesCard } from './html-charts.js';
+import { formatEstimate, formatPercent, formatUsd, plural } from '../../system/format-numbers.js';
+import {
+  renderLaunchCard,
+  renderLossesCard,
+  renderPartsCard,
+  renderResidentCard,
+  renderSourcesCard,
+} from './html-charts.js';
 import { tabulateSessions } from './tables.js';
 import type { LaunchTrend, ResidentTrend } from './trends.js';
 import type { SummaryView } from './view.js';
@@ -50,21 +57,24 @@ function renderAuditCard({ audit, view }: Report, labels: Labels): string {
 }
 
 function renderExtensionsCard({ totals }: Summary, labels: Labels): string {
-  const table = tabulateExtensions(totals, labels);
+  const table = tabulateExtensions(totals, labels, Number.POSITIVE_INFINITY);
   const intro = paragraph(
     'Skills, agents, output styles and MCP servers ride in the prompt too. They are not counted as memory.',
   );
   return table.rows.length === 0 ? '' : card('Extensions', intro + renderTable(table), true);
 }
 
-const renderWarnings = ({ warnings }: Summary): string => warnings.map((text) => paragraph(text, 'warning')).join('');
+const renderWarnings = ({ warnings, totals, sessions }: Summary): string =>
+  [...warnings, ...(sessions.length > 0 ? listUnknownParts(totals) : [])]
+    .map((text) => paragraph(text, 'warning'))
+    .join('');
 
 function renderTiles({ totals }: Summary): string {
   const figures: [string, string][] = [
     ["Memory's share of cost", formatMemoryShare(totals)],
     ['Tokens at launch (median)', formatEstimate(totals.memory.launchTokens)],
-    ['Tokens over all requests', formatCarried(totals)],
     ['Cache hit rate', formatPercent(totals.cacheHitRate)],
+    ['Cost of lost caches', formatUsd(totals.cacheLosses.costUsd)],
   ];
   return `<dl>${figures.map(([name, value]) => `<div><dt>${name}</dt><dd>${escapeHtml(value)}</dd></div>`).join('')}</dl>`;
 }
@@ -75,13 +85,17 @@ function renderBody(report: Report): string {
     return `<h1>${escapeHtml(view.period)}: no requests</h1>${paragraph('Try --all, or work in Claude Code first.')}${renderWarnings(summary)}`;
   const labels = labelSummary(summary, view.home);
   const cards = [
-    renderShareCard(summary),
+    renderPartsCard(summary),
     ...launches.slice(0, 1).map((trend) => renderLaunchCard(trend, labels)),
     renderSourcesCard(summary, labels),
     resident ? renderResidentCard(resident) : '',
     ...launches.slice(1).map((trend) => renderLaunchCard(trend, labels)),
+    renderLossesCard(summary),
     renderAuditCard(report, labels),
     renderExtensionsCard(summary, labels),
+    summary.totals.base.sources.length > 1
+      ? card('Claude Code itself', foldedTable(tabulateBase(summary.totals), 'Its prompt and tools'), true)
+      : '',
     summary.costs ? card("Memory's other costs", renderTable(tabulateFourCosts(summary.costs)), true) : '',
     card('Sessions', foldedTable(tabulateSessions(summary, labels), plural(summary.sessions.length, 'session')), true),
   ];
@@ -90,8 +104,8 @@ function renderBody(report: Report): string {
     `<h1>${escapeHtml(describeMemoryCost(summary.totals, 'the'))}</h1>`,
     ...listSubheadings(summary, view).map((text) => paragraph(text, 'lead')),
     renderTiles(summary),
-    renderWarnings(summary),
     `<main>${cards.join('\n')}</main>`,
+    renderWarnings(summary),
   ].join('');
 }
 

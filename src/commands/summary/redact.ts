@@ -31,11 +31,13 @@ export function createRedactor(): Redactor {
   const project = (path: string): string => numbered('project', path);
   const source = (name: string): string => {
     if (name.startsWith('framing:')) return name;
+    const family = /^(skill|agent):([^:]+):/.exec(name);
+    if (family) return `${family[1]}:${numbered('plugin', `plugin:${family[2]}`)}:${numbered('name', name)}`;
     const label = /^hook:\w+/.exec(name)?.[0] ?? STAND_INS.get(name.slice(0, name.indexOf(':') + 1));
     return numbered(label ?? (COMMON_NAMES.has(baseName(name)) ? baseName(name) : 'file'), name);
   };
   const hideOrigin = (origin?: string): string | undefined =>
-    origin?.startsWith('plugin:') ? numbered('plugin:plugin', origin) : origin;
+    origin?.startsWith('plugin:') ? `plugin:${numbered('plugin', origin)}` : origin;
   const part = (whole: PartFigures): PartFigures => ({
     ...whole,
     sources: whole.sources.map((each) => ({ ...each, name: source(each.name), origin: hideOrigin(each.origin) })),
@@ -56,7 +58,11 @@ export function createRedactor(): Redactor {
     sessions: whole.sessions.map((row) => ({ ...figures(row), project: project(row.project), title: null })),
     days: whole.days.map(figures),
     projects: whole.projects.map((row) => ({ ...figures(row), project: project(row.project) })),
-    nextStep: whole.nextStep && { ...whole.nextStep, source: whole.nextStep.source && source(whole.nextStep.source) },
+    pluginCalls: whole.pluginCalls.map((calls) => ({ ...calls, name: numbered('plugin', `plugin:${calls.name}`) })),
+    nextStep:
+      whole.nextStep?.project === undefined
+        ? whole.nextStep
+        : { ...whole.nextStep, project: undefined, source: source(whole.nextStep.source ?? '') },
   });
   return { project, source, summary };
 }

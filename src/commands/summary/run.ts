@@ -1,24 +1,30 @@
 import { dirname, resolve } from 'node:path';
 import { measureCoverage } from '../../figures/coverage.js';
 import { measureFourCosts } from '../../figures/four-costs.js';
+import type { Summary } from '../../figures/summary.js';
 import { summarize } from '../../figures/summary.js';
 import { WEEK_MS } from '../../figures/week-change.js';
+import type { Document } from '../../output/document.js';
 import { line } from '../../output/document.js';
 import { renderMarkdown } from '../../output/markdown.js';
 import { renderTerminal } from '../../output/terminal.js';
 import type { HistoryTotals } from '../../project/cached-totals.js';
 import type { Caller } from '../../project/caller.js';
+import { findPluginCalls } from '../../project/plugin-calls.js';
+import { addPluginOrigins } from '../../project/plugin-origins.js';
 import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
-import { hasCapturePlugin, openTotals, openWorkspace, readFileAge, type Workspace } from '../../project/workspace.js';
+import { openTotals, openWorkspace, readFileAge, type Workspace } from '../../project/workspace.js';
+import { resolveLinks } from '../../system/files.js';
 import { reportPath, transcriptsFolder } from '../../system/locations.js';
 import { memoize } from '../../system/memoize.js';
 import { hideFromGit, writePrivate } from '../../system/private-files.js';
-import { type Period, startOfDay } from '../../system/time.js';
+import { DAY_MS, type Period, startOfDay } from '../../system/time.js';
 import { describePeriod, readPeriod } from '../../terminal/period.js';
 import { saveOutput } from '../../terminal/save-output.js';
 import { type FormatOptions, print, renderJson, screen, tell } from '../../terminal/terminal.js';
 import { renderSummaryCsv } from './csv-view.js';
-import { emptyDocument, type Grouping, type SummaryView, summaryDocument } from './view.js';
+import { chooseNextStep } from './next-step.js';
+import { emptyDocument, type Grouping, MOST_LINES, MOST_ROWS, type SummaryView, summaryDocument } from './view.js';
 
 export interface SummaryOptions extends FormatOptions<'table' | 'json' | 'csv' | 'markdown' | 'html'> {
   since?: string;
@@ -26,6 +32,8 @@ export interface SummaryOptions extends FormatOptions<'table' | 'json' | 'csv' |
   all?: boolean;
   project?: string;
   by?: Grouping;
+  sort?: 'time' | 'cost';
+  explain?: boolean;
   costs?: boolean;
   demo?: boolean;
   out?: string;
@@ -41,7 +49,7 @@ const findEnd = (period: Period): number => Math.min(period.until, startOfDay(Da
 
 /** How a report opens in each format. */
 const REPORT_OPENING =
-  /^(?:<!doctype html>[\s\S]{0,400}<title>memtoll|\{\s*"schema": 1,\s*"pricesAsOf"|(?:session,project|day,sessions|project,sessions|source,kind),|.*(?: sessions? · .* requests? ·|: no requests))/;
+  /^(?:<!doctype html>[\s\S]{0,400}<title>memtoll|\{\s*"schema": 1,\s*"pricesAsOf"|(?:session,project|day,sessions|project,sessions|source,kind|cause,count),|.*(?: sessions? · .* requests? ·|: no requests))/;
 
 async function deliver({ where, cwd }: Caller, text: string, { out, open }: SummaryOptions): Promise<void> {
   if (out === undefined && !open) return print(text);
@@ -58,6 +66,28 @@ async function deliver({ where, cwd }: Caller, text: string, { out, open }: Summ
       .catch(() => tell('No browser could be started. Open the file yourself.'));
 }
 
+function buildSummary(caller: Caller, history: HistoryTotals, period: Period, options: SummaryOptions): Summary {
+  const summary = summarize({
+    sessions: history.totals,
+    sightings: history.sightings,
+    until: findEnd(period),
+    pluginCalls: findPluginCalls(caller, history.totals, period, options.project !== undefined),
+  });
+  for (const rows of options.sort === 'cost' ? [summary.sessions, summary.days, summary.projects] : [])
+    rows.sort((a, b) => (b.costUsd ?? -1) - (a.costUsd ?? -1));
+  return summary;
+}
+
+/** The largest tables with which the overview still fits on one screen. */
+function fitOverview(summary: Summary, view: SummaryView): Document {
+  const size = { columns: Math.max(80, screen().columns), hasColor: false };
+  for (let rows = MOST_ROWS; ; rows--) {
+    const document = summaryDocument(summary, view, rows);
+    if (view.by || view.explains || summary.costs || rows === 1) return document;
+    if (renderTerminal(document, size).split('\n').length <= MOST_LINES) return document;
+  }
+}
+
 async function render(
   caller: Caller,
   history: HistoryTotals,
@@ -66,32 +96,35 @@ async function render(
   notices: string[],
 ): Promise<string> {
   const now = Date.now();
-  const figures = summarize({
-    sessions: history.totals,
-    sightings: history.sightings,
-    until: findEnd(period),
-    hasCapturePlugin: hasCapturePlugin(caller),
-  });
+  const figures = buildSummary(caller, history, period, options);
   const workspace = memoize<void, Workspace>(() => openWorkspace(caller, { period, project: options.project }));
   const projects = figures.projects.map(({ project }) => project);
+  const days = (now - Math.max(period.since, history.totals[0]?.startedAt ?? now)) / DAY_MS;
   const showsOrigins = options.by === 'source' || options.format === 'html';
+  const totals = addPluginOrigins(figures.totals, caller.where);
   const summary = {
     ...figures,
     totals: showsOrigins
-      ? (await import('../../project/extension-origins.js')).addOrigins(figures.totals, caller.where, projects)
-      : figures.totals,
+      ? (await import('../../project/extension-origins.js')).addOrigins(totals, caller.where, projects)
+      : totals,
+    nextStep:
+      options.by || options.format === 'csv' || options.format === 'html'
+        ? figures.nextStep
+        : await chooseNextStep(caller, figures, days),
     warnings: [...notices, ...history.warnings, ...figures.warnings],
     costs: options.costs ? measureFourCosts(workspace().sessions, figures.totals, readFileAge) : undefined,
   };
-  const isToday = period.since === startOfDay(now) && period.until === startOfDay(now, 1);
   const view: SummaryView = {
     period: `${options.demo ? 'SAMPLE · ' : ''}${describePeriod(period)}`,
-    isToday,
+    isToday: period.since === startOfDay(now) && period.until === startOfDay(now, 1),
     coverage: measureCoverage(history.totals),
     home: caller.where.home,
+    cwd: resolveLinks(caller.cwd),
     by: options.by,
+    isByCost: options.sort === 'cost',
+    caveats: figures.warnings,
+    explains: options.explain,
   };
-
   if (options.format === 'html')
     return (await import('./html-report.js')).buildHtmlReport(caller, workspace(), summary, view, options);
   const shown = options.redact ? (await import('./redact.js')).createRedactor().summary(summary) : summary;
@@ -100,13 +133,9 @@ async function render(
     shown.warnings.forEach(tell);
     return renderSummaryCsv(shown, options.by);
   }
+  const project = options.redact && options.project ? 'that project' : options.project;
   const document =
-    history.totals.length === 0
-      ? emptyDocument(shown, view, {
-          ...options,
-          project: options.redact && options.project ? 'that project' : options.project,
-        })
-      : summaryDocument(shown, view);
+    history.totals.length === 0 ? emptyDocument(shown, view, { ...options, project }) : fitOverview(shown, view);
   return options.format === 'markdown'
     ? renderMarkdown(document)
     : renderTerminal(document, options.out ? { ...screen(), hasColor: false } : screen());

@@ -2,27 +2,32 @@ import type { Figures } from '../../figures/figures.js';
 import type { SessionFigures, Summary } from '../../figures/summary.js';
 import { type Table, tabulate } from '../../output/document.js';
 import { FIGURE_COLUMNS, type FigureColumn } from '../../output/figures-view.js';
-import { findShortIdLength, formatClock, formatDate, type Labels } from '../../output/labels.js';
+import { findShortIdLength, formatDate, type Labels } from '../../output/labels.js';
 import { formatCount } from '../../system/format-numbers.js';
-import { formatIsoDay } from '../../system/time.js';
+import { formatClock, formatIsoDay } from '../../system/time.js';
 
-const { requests, cache, total, atStart, carried, memory, share, extensions } = FIGURE_COLUMNS;
+const { requests, cache, total, atStart, carried, memory, share, extensions, lost } = FIGURE_COLUMNS;
 
-/** The latest `limit` sessions. Their ids are long enough to tell all of the summary's apart. */
-export function tabulateSessions({ sessions }: Summary, labels: Labels, limit: number = sessions.length): Table {
+/** The ids are long enough to tell all of the summary's sessions apart. */
+export function tabulateSessions(
+  { sessions }: Summary,
+  labels: Labels,
+  shown: readonly SessionFigures[] = sessions,
+): Table {
   const idLength = findShortIdLength(sessions.map((session) => session.id));
   const isToday = sessions.every(({ startedAt }) => formatIsoDay(Date.parse(startedAt)) === formatIsoDay(Date.now()));
-  const formatStart = ({ startedAt }: SessionFigures): string =>
-    isToday ? formatClock(startedAt) : `${formatDate(startedAt)} ${formatClock(startedAt)}`;
-  return tabulate<SessionFigures>(sessions.slice(-limit), [
+  return tabulate<SessionFigures>(shown, [
     { title: 'Session', shrink: 'end', format: ({ id }) => id.slice(0, idLength) },
-    { title: 'Began', format: formatStart },
+    { title: 'Day', format: ({ startedAt }) => (isToday ? '' : formatDate(startedAt)) },
+    { title: 'Began', dropOrder: 3, format: ({ startedAt }) => formatClock(startedAt) },
     { title: 'Project', shrink: 'start', format: ({ project }) => labels.project(project) },
     { title: 'Title', shrink: 'end', format: ({ title }) => title ?? '' },
-    { ...requests, dropOrder: undefined },
+    requests,
+    total,
+    lost,
     atStart,
     carried,
-    share,
+    { ...share, title: 'Memory' },
     cache,
   ]);
 }
@@ -38,6 +43,7 @@ function tabulateGroups<Group extends Figures & { sessions: number }>(
     requests,
     cache,
     total,
+    lost,
     memory,
     share,
     atStart,

@@ -11,6 +11,7 @@ import type { TrimRequest } from '../../cut/prepare-trim.js';
 import { prepareTrim, type Trim } from '../../cut/prepare-trim.js';
 import { replayCut } from '../../cut/replay-move.js';
 import type { Caller } from '../../project/caller.js';
+import { openProject } from '../../project/project.js';
 import { MemtollError } from '../../system/errors.js';
 import { formatEstimate } from '../../system/format-numbers.js';
 import { asFields, parseJson } from '../../system/json.js';
@@ -64,7 +65,7 @@ export async function run(caller: Caller, options: TrimOptions, folder: string =
       'A plan on stdin leaves no way to answer a question. Add --yes, or save the plan in a file.',
     );
   const plan = options.plan === undefined ? undefined : await readPlan(caller.cwd, options.plan);
-  const trim = prepareTrim(caller, folder, { ...options, plan });
+  const trim = prepareTrim(openProject(caller, folder, options), { ...options, plan });
   const { survey, cut } = trim;
   if (options.out) {
     const text = `${JSON.stringify(writeDownPlan(survey.project, cut), null, 2)}\n`;

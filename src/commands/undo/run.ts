@@ -6,7 +6,7 @@ import { forgetPreview } from '../../cut/previews.js';
 import { findLastEntry } from '../../cut/undo/find-entry.js';
 import { planUndo, type Undo } from '../../cut/undo/plan-undo.js';
 import { line, warningsPanel } from '../../output/document.js';
-import { formatClock, formatDay } from '../../output/labels.js';
+import { formatDay } from '../../output/labels.js';
 import type { Caller } from '../../project/caller.js';
 import { computeDigest } from '../../system/digest.js';
 import { MemtollError } from '../../system/errors.js';
@@ -14,6 +14,7 @@ import { resolveLinks, tryStat } from '../../system/files.js';
 import { ignoredAmong } from '../../system/git.js';
 import type { Locations } from '../../system/locations.js';
 import { splitsFolder } from '../../system/locations.js';
+import { formatClock } from '../../system/time.js';
 import { createFile } from '../../system/user-files.js';
 import { confirm, type FormatOptions, print, renderJson, screen, show } from '../../terminal/terminal.js';
 

@@ -28,7 +28,11 @@ export function foldFiles(step: Step, { route, files, wrapperCharacters: whole }
   const how = { placement: 'attached', wrapperCharacters } as const;
   for (const file of files) {
     if (route === 'nested' || route === 'rule') noteLazyFile(step, file, route === 'rule', wrapperCharacters);
-    else if (route === 'recalled') noteRead(step, file, { ...how, reason: 'recalled', kind: 'topic' });
+    else if (route === 'newFolder') {
+      const facts = measureFile(step, file.path, file.text);
+      const size = addWrapper(facts.size, wrapperCharacters);
+      noteFile(step, { ...facts, size }, { kind: 'instructions', reason: 'newFolder', placement: 'conversation' });
+    } else if (route === 'recalled') noteRead(step, file, { ...how, reason: 'recalled', kind: 'topic' });
     else if (route === 'changed') noteRead(step, file, { ...how, reason: 'changedOnDisk' });
     else noteRead(step, file, { ...how, reason: step.thread.compactionOffset < 0 ? 'attached' : 'reattached' });
   }

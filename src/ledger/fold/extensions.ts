@@ -7,6 +7,7 @@ import { estimateSize } from '../../tokens/estimate.js';
 import { lastRequestIndex } from '../ledger.js';
 import { bundleListing, type ListedSource } from '../listings.js';
 import { addWrapper, noteLoad, noteUnsized } from './loads.js';
+import { takePrintedFiles } from './printed-files.js';
 import type { Step } from './state.js';
 
 /** `isForNextRequest` is for a use by the user, which comes before the request that it belongs to. */
@@ -62,7 +63,8 @@ export function foldSlashCommand({ thread, rowId = '' }: Step, { name }: EntryOf
   else thread.awaitedSkills.push({ id: rowId, name, isUseNoted: false });
 }
 
-export function foldAddedText(step: Step, { text, toolUseId, skill }: EntryOfType<'addedText'>): void {
+export function foldAddedText(step: Step, entry: EntryOfType<'addedText'>): void {
+  const { toolUseId, skill } = entry;
   const { awaitedSkills } = step.thread;
   const awaited =
     awaitedSkills.find(({ id }) => id === toolUseId || id === step.parentId) ??
@@ -74,7 +76,7 @@ export function foldAddedText(step: Step, { text, toolUseId, skill }: EntryOfTyp
   noteLoad(step, {
     name: `skill:${name}`,
     kind: 'body',
-    size: estimateSize(text),
+    size: estimateSize(takePrintedFiles(step, entry, `/${name}`)),
     reason: 'invoked',
     origin: skill?.origin,
     placement: 'conversation',

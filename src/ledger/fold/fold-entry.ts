@@ -1,12 +1,14 @@
 // Which code turns each kind of entry into loads.
+
+import { BUILT_IN, findAgentOrigin } from '../../claude/origins.js';
 import type { Entry, EntryOfType } from '../../claude/transcript/row.js';
 import { dropLoads } from '../ledger.js';
 import { foldFiles } from './attached-files.js';
 import { foldCompaction, foldSyntheticReply } from './branches.js';
-import { foldAddedText, foldBodies, foldListing, foldSlashCommand } from './extensions.js';
+import { foldAddedText, foldBodies, foldListing, foldSlashCommand, noteUse } from './extensions.js';
 import { foldForkStart } from './fork-subagent.js';
 import { foldHookRun, foldHookText } from './hook-text.js';
-import { foldIndexWarning, foldLaunch } from './recorded-launch.js';
+import { foldContext, foldIndexWarning, foldLaunch } from './recorded-launch.js';
 import { foldServerInstructions, foldToolNames, foldToolSchemas } from './server-text.js';
 import type { Step } from './state.js';
 import { foldSystemPrompt } from './system-prompt.js';
@@ -21,6 +23,7 @@ const FOLD_BY_TYPE: FoldFunctions = {
   addedText: foldAddedText,
   bodies: foldBodies,
   compaction: foldCompaction,
+  context: foldContext,
   files: foldFiles,
   forkStart: foldForkStart,
   hookRan: foldHookRun,
@@ -36,6 +39,14 @@ const FOLD_BY_TYPE: FoldFunctions = {
   toolNames: foldToolNames,
   toolSchemas: foldToolSchemas,
   userCall: (step, { call }) => foldFileCall(step, call),
+  askedModel({ thread }, { model }) {
+    thread.askedModel = model;
+  },
+  mainAgent(step, { name }) {
+    if (step.thread.mainAgent === name || findAgentOrigin(name) === BUILT_IN) return;
+    step.thread.mainAgent = name;
+    noteUse(step, `agent:${name}`, true);
+  },
   prompt({ thread, at }, { isTyped }) {
     if (isTyped) thread.firstPromptAt ??= at;
   },

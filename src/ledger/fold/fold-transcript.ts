@@ -5,7 +5,7 @@ import type { BilledRequest } from '../model.js';
 import { followParent, isUserMessage } from './branches.js';
 import { foldEntry } from './fold-entry.js';
 import { isSameRequest } from './request-ids.js';
-import { foldReply, growUsage, openRequest } from './requests.js';
+import { foldReply, growUsage, noteSubagentReply, openRequest } from './requests.js';
 import { createFold, createThread, type Fold, type FoldContext, MAIN_THREAD, type Step, type Thread } from './state.js';
 import { measureOpeningRow } from './system-prompt.js';
 
@@ -20,10 +20,11 @@ function findThread(fold: Fold, row: Row): Thread {
   return thread;
 }
 
-function noteSessionFacts(fold: Fold, { entry, at, cwd, client, isCopy }: Row): void {
+function noteSessionFacts(fold: Fold, { entry, at, cwd, client, isCopy, sessionId }: Row): void {
   fold.openedAt ??= at;
   if (entry.type === 'aside') return;
   fold.project ??= cwd;
+  if (entry.type === 'reply') fold.firstSessionId ??= sessionId;
   if (isCopy) fold.hasCopiedRows = true;
   if (client && !fold.clients.includes(client)) fold.clients.push(client);
 }
@@ -82,12 +83,12 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
     const namesake = entry.type === 'reply' ? requests.get(entry.id) : undefined;
     const isRepeat = id !== undefined && (fold.rows.has(id) || wasForgotten(id, at));
     if (isRepeat || (entry.type === 'reply' && !namesake && wasForgotten(entry.id, at))) {
-      if (namesake && entry.type === 'reply' && !fold.reusesIds) growUsage(namesake, entry);
+      if (namesake && entry.type === 'reply' && !fold.reusesIds) growUsage(namesake, entry, fold.threads[0].askedModel);
       return;
     }
     if (id !== undefined) fold.rows.set(id, [offset, at]);
-    if (entry.type === 'aside') return;
-
+    if (entry.type === 'subagentReply') noteSubagentReply(fold, entry, at);
+    if (entry.type === 'aside' || entry.type === 'subagentReply') return;
     const thread = findThread(fold, row);
     const { reshapes } = thread.ledger;
     const cwd = row.cwd ?? fold.project ?? '/';

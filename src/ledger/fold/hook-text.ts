@@ -2,6 +2,7 @@ import type { EntryOfType } from '../../claude/transcript/row.js';
 import { hookName } from '../../memory/hook-name.js';
 import { hashText } from '../../system/hash.js';
 import { addWrapper, measureFile, noteFile } from './loads.js';
+import { noteSavedOutput } from './saved-outputs.js';
 import type { PendingHook, Step } from './state.js';
 
 /** The client replaces longer output with a preview. */
@@ -37,6 +38,7 @@ export function foldHookText(step: Step, entry: EntryOfType<'hookText'>): void {
       size: addWrapper(facts.size, entry.wrapperCharacters / texts.length),
       cutLines: isPreview(text) ? null : undefined,
     };
+    noteSavedOutput(step, text, { name: file.path, kind: 'hook' });
     noteFile(step, file, {
       kind: 'hook',
       reason: 'hook',

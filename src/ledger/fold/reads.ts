@@ -7,6 +7,7 @@ import { estimateSize } from '../../tokens/estimate.js';
 import type { ResidentLoad } from '../model.js';
 import { REASON_TRAITS } from '../reasons.js';
 import { addWrapper, measureFile, noteLoad, notePointers } from './loads.js';
+import { findSavedSource } from './saved-outputs.js';
 import { getMainFold, getRules, type Step } from './state.js';
 
 export function isTopic(step: Step, path: string): boolean {
@@ -35,7 +36,7 @@ export function classifyInstructions(step: Step, path: string): 'instructions' |
 /** What reading this path counts as, if it is memory. */
 export function classifyRead(step: Step, path: string): Kind | undefined {
   if (isTopic(step, path)) return 'topic';
-  const kind = classifyInstructions(step, path);
+  const kind = classifyInstructions(step, path) ?? findSavedSource(step, path)?.kind;
   if (kind) return kind;
   const { pointed, hasLaunched } = step.thread;
   // The first prompt's rows come before launch memory, so any document among them may yet turn out to be named.
@@ -70,6 +71,6 @@ export function noteRead(step: Step, { path, text }: FileText, { wrapperCharacte
   const topic = kind === 'topic' ? measureFile(step, path, text) : undefined;
   if (topic) notePointers(step, topic.names);
   const size = addWrapper(topic?.size ?? estimateSize(text), wrapperCharacters);
-  noteLoad(step, { placement: 'conversation', ...how, name: path, kind, size });
+  noteLoad(step, { placement: 'conversation', ...how, name: findSavedSource(step, path)?.name ?? path, kind, size });
   return true;
 }

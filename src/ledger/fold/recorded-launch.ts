@@ -1,7 +1,7 @@
 // Launch memory, on clients that write it into the transcript.
 
 import type { EntryOfType } from '../../claude/transcript/row.js';
-import { WRAPPER_NAME, wrapperSize } from '../../memory/launch-set.js';
+import { AUTO_MEMORY_NAME, WRAPPER_NAME, wrapperSize } from '../../memory/launch-set.js';
 import { cutLinesIn } from '../../memory/loaded-text.js';
 import { parentFolder } from '../../system/paths.js';
 import { estimateSize } from '../../tokens/estimate.js';
@@ -65,4 +65,14 @@ export function foldIndexWarning(step: Step, { text, wrapperCharacters }: EntryO
     reason: 'indexTooLong',
     placement: 'attached',
   });
+}
+
+export function foldContext(step: Step, { memoryGuide, wrapperCharacters }: EntryOfType<'context'>): void {
+  const { thread } = step;
+  thread.recordsContext = true;
+  thread.launchKnownFrom ??= lastRequestIndex(thread.ledger) + 1;
+  if (!memoryGuide) return;
+  const size = addWrapper(estimateSize(memoryGuide), wrapperCharacters);
+  const placement = thread.hasLaunched ? 'conversation' : 'launch';
+  noteLoad(step, { name: AUTO_MEMORY_NAME, kind: 'framing', size, reason: 'launch', placement });
 }

@@ -51,6 +51,7 @@ export function saveFold(fold: Fold, settled: Spend): SavedFold {
   return {
     ...fold,
     clientTotals: [],
+    subagentReplies: {},
     forgottenUntil: forgottenTimes.reduce<number | undefined>((a, b) => Math.max(a ?? 0, b), fold.forgottenUntil),
     threads: [trimThread(own), ...sidechains.map(trimThread)],
     rows: rows.slice(-KEPT_ROWS),

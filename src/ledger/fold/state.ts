@@ -8,10 +8,10 @@ import type { ExactCounts } from '../../tokens/estimate.js';
 import type { Size } from '../../tokens/size.js';
 import type { HookEvidence } from '../launches.js';
 import { createLedger } from '../ledger.js';
-import type { BilledRequest, Ledger, Unsized } from '../model.js';
+import type { BilledRequest, Ledger, Load, Request, Unsized } from '../model.js';
 
 /** Raise it when the fold's results or state change: checkpoints are then dropped and history is recomputed. */
-export const FOLD_VERSION = 7;
+export const FOLD_VERSION = 8;
 
 /** A tool call whose result may be memory, or may bring lazy files with it. */
 export interface PendingCall {
@@ -44,6 +44,9 @@ export interface Thread {
   /** `main`, or a subagent's id. */
   id: string;
   agentType?: string;
+  /** The custom agent that the main thread runs as. */
+  mainAgent?: string;
+  askedModel?: string;
   /** A subagent that starts with its parent's whole prompt. */
   isFork?: boolean;
   ledger: Ledger;
@@ -54,6 +57,8 @@ export interface Thread {
   /** From when the transcript itself holds launch memory. */
   recordsLaunchSince?: number;
   recordsSystemPrompt?: boolean;
+  /** Its client would have recorded launch memory, had any loaded. */
+  recordsContext?: boolean;
   /** The first request whose launch memory is known. */
   launchKnownFrom?: number;
   /** Identifies the launch set taken from the hook log or the disk since the last compaction. */
@@ -78,6 +83,8 @@ export interface Thread {
   /** Look-ups of tools whose schemas no row has given yet. */
   awaitedSchemas: { names: string[]; offset: number; rowId?: string }[];
   schemaSizes: Record<string, Size>;
+  /** By the key of the file in which the client saved a long output: the call that printed it, or the hook. */
+  savedOutputs: Record<string, FileUse | Pick<Load, 'name' | 'kind'>>;
   /** The calls of the latest request. */
   callIds: string[];
   lastRowId?: string;
@@ -108,6 +115,10 @@ export interface Fold {
   openedAt?: number;
   startsCompacted?: boolean;
   hasCopiedRows?: boolean;
+  /** The session that its first message names. Older clients leave it unchanged in a copy. */
+  firstSessionId?: string;
+  /** By message id, the subagents' replies that this file repeats. */
+  subagentReplies: Record<string, { agentId: string; request: Request }>;
   /** Two requests have had the same message id. */
   reusesIds?: boolean;
   project?: string;
@@ -179,6 +190,10 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   awaitedSkills: [],
   awaitedSchemas: [],
   schemaSizes: {},
+  savedOutputs: {},
+  mainAgent: undefined,
+  askedModel: undefined,
+  recordsContext: undefined,
   isFork: undefined,
   recordsLaunchSince: undefined,
   recordsSystemPrompt: undefined,
@@ -207,6 +222,8 @@ export const createFold = (thread: Thread = createThread(MAIN_THREAD)): Fold => 
   openedAt: undefined,
   startsCompacted: undefined,
   hasCopiedRows: undefined,
+  firstSessionId: undefined,
+  subagentReplies: {},
   reusesIds: undefined,
   project: undefined,
   title: undefined,

@@ -1,7 +1,8 @@
 // The tools and the system prompt, on clients that write them into the transcript.
 
 import { findAgentOrigin, findStyleOrigin } from '../../claude/origins.js';
-import type { EntryOfType, Row } from '../../claude/transcript/row.js';
+import { parseServerTool } from '../../claude/tool-names.js';
+import type { EntryOfType, Row, ToolDefinition } from '../../claude/transcript/row.js';
 import { INDEX_FILE } from '../../memory/kinds.js';
 import { AGENT_MEMORY_NAME, AUTO_MEMORY_NAME } from '../../memory/launch-set.js';
 import { cutLinesIn } from '../../memory/loaded-text.js';
@@ -9,16 +10,22 @@ import { promptTokens } from '../../pricing/usage.js';
 import { resolvePath } from '../../system/paths.js';
 import { sumLengths } from '../../system/statistics.js';
 import { estimateSize } from '../../tokens/estimate.js';
+import { sumSizes } from '../../tokens/size.js';
+import { nameTool, SYSTEM_PROMPT_NAME } from '../base.js';
 import { dropLoads, lastRequestIndex, removeLoads } from '../ledger.js';
+import { bundleListing } from '../listings.js';
 import type { ResidentLoad } from '../model.js';
 import { type NewLoad, noteLoad } from './loads.js';
 import { noteIndexFolder } from './recorded-launch.js';
 import { listLoadedSchemas } from './server-text.js';
+import type { Thread } from './state.js';
 import { MAIN_THREAD, type Step } from './state.js';
 
 const MEMORY_HEADING = /^# (?:Memory|auto memory|Persistent Agent Memory)$/m;
 const STYLE_HEADING = /^# Output Style: (.+)\n/;
 const AGENT_INDEX_HEADING = `\n## ${INDEX_FILE}\n\n`;
+const TEAMMATE_HEADING = '\n# Agent Teammate Communication\n';
+const TEAMMATE_AGENT_HEADING = '\n# Custom Agent Instructions\n';
 const EMPTY_INDEX = `Your ${INDEX_FILE} is currently empty`;
 
 type HeadLoad = Omit<NewLoad, 'placement' | 'reason'>;
@@ -41,7 +48,7 @@ function listMemoryLoads(step: Step, section: string): HeadLoad[] {
   const folder = /`((?:[a-zA-Z]:|~)?[\\/][^`\n]+)[\\/]`/.exec(section.slice(0, 1000))?.[1];
   const hasIndex = folder !== undefined && index !== '' && !index.startsWith(EMPTY_INDEX);
   const framing: HeadLoad = {
-    name: step.thread.id === MAIN_THREAD || step.thread.isFork ? AUTO_MEMORY_NAME : AGENT_MEMORY_NAME,
+    name: section.startsWith('# Persistent Agent') ? AGENT_MEMORY_NAME : AUTO_MEMORY_NAME,
     kind: 'framing',
     size: estimateSize(hasIndex ? section.slice(0, indexAt) : section),
   };
@@ -51,17 +58,41 @@ function listMemoryLoads(step: Step, section: string): HeadLoad[] {
   return [framing, { name, kind: 'index', size: estimateSize(index), cutLines: cutLinesIn(index) }];
 }
 
-function listPartLoads(step: Step, part: string, at: number): HeadLoad[] {
+/** A subagent's system prompt opens with the agent's own text. A teammate's is Claude Code's, with that text appended. */
+function splitAgentText({ agentType, mainAgent, isFork }: Thread, part: string): { body: string; rest: string } {
+  const [own = '', appended = ''] = part.split(TEAMMATE_AGENT_HEADING);
+  if (part.includes(TEAMMATE_HEADING)) return { body: appended, rest: own };
+  if (!(agentType ?? mainAgent) || isFork) return { body: '', rest: part };
+  const memoryAt = part.search(MEMORY_HEADING);
+  return memoryAt < 0 ? { body: part, rest: '' } : { body: part.slice(0, memoryAt), rest: part.slice(memoryAt) };
+}
+
+/** The loads in one part of the system prompt, and the text that is left as Claude Code's own. */
+function splitPart(step: Step, part: string, at: number): { loads: HeadLoad[]; own: string } {
   const style = STYLE_HEADING.exec(part)?.[1];
   if (style)
-    return [{ name: `style:${style}`, kind: 'body', size: estimateSize(part), origin: findStyleOrigin(style) }];
-  const memoryAt = part.search(MEMORY_HEADING);
-  const loads = memoryAt < 0 ? [] : listMemoryLoads(step, part.slice(memoryAt));
-  const { agentType, isFork } = step.thread;
-  if (at > 0 || !agentType || isFork || memoryAt === 0) return loads;
-  // A subagent's system prompt opens with the agent's own text.
-  const size = estimateSize(memoryAt < 0 ? part : part.slice(0, memoryAt));
-  return [{ name: `agent:${agentType}`, kind: 'body', size, origin: findAgentOrigin(agentType) }, ...loads];
+    return {
+      own: '',
+      loads: [{ name: `style:${style}`, kind: 'body', size: estimateSize(part), origin: findStyleOrigin(style) }],
+    };
+  const { body, rest } = at === 0 ? splitAgentText(step.thread, part) : { body: '', rest: part };
+  const agent = step.thread.agentType ?? step.thread.mainAgent ?? '';
+  const loads: HeadLoad[] = body
+    ? [{ name: `agent:${agent}`, kind: 'body', size: estimateSize(body), origin: findAgentOrigin(agent) }]
+    : [];
+  const memoryAt = rest.search(MEMORY_HEADING);
+  if (memoryAt < 0) return { loads, own: rest };
+  // A teammate's system prompt is one part, in which other sections follow that on memory.
+  const endAt = rest.includes(TEAMMATE_HEADING) ? rest.indexOf('\n# Environment\n', memoryAt) : -1;
+  const memory = rest.slice(memoryAt, endAt < 0 ? undefined : endAt);
+  return { loads: [...loads, ...listMemoryLoads(step, memory)], own: rest.replace(memory, '') };
+}
+
+function listToolLoads(step: Step, tools: readonly ToolDefinition[]): HeadLoad[] {
+  const builtIn = tools
+    .filter(({ name }) => !parseServerTool(name))
+    .map(({ name, definition }) => ({ name: nameTool(name), size: estimateSize(JSON.stringify(definition)) }));
+  return [...(builtIn.length > 0 ? [bundleListing(builtIn, 'tool')] : []), ...listLoadedSchemas(step, tools)];
 }
 
 export function foldSystemPrompt(step: Step, { parts, tools }: EntryOfType<'systemPrompt'>): void {
@@ -69,19 +100,26 @@ export function foldSystemPrompt(step: Step, { parts, tools }: EntryOfType<'syst
   const { ledger } = thread;
   thread.recordsSystemPrompt = true;
   thread.launchKnownFrom ??= lastRequestIndex(ledger) + 1;
-  const loads = parts.map((part, at) => listPartLoads(step, part, at));
+  const split = parts.map((part, at) => splitPart(step, part, at));
   if (!ledger.systemEnd) {
     ledger.opening.system = sumLengths(parts);
-    ledger.opening.systemTail = sumLengths(parts.slice(loads.findIndex((each) => each.length > 0)));
+    ledger.opening.systemTail = sumLengths(parts.slice(split.findIndex(({ loads }) => loads.length > 0)));
     if (tools) ledger.opening.tools = sumLengths(tools.map(({ definition }) => JSON.stringify(definition)));
   }
-  replaceLoads(step, loads.flat(), 'system');
-  if (tools) replaceLoads(step, listLoadedSchemas(step, tools), 'tools');
+  const size = sumSizes(split.map(({ own }) => estimateSize(own)));
+  const own: HeadLoad[] = size[0] > 0 ? [{ name: SYSTEM_PROMPT_NAME, kind: 'system', size }] : [];
+  replaceLoads(step, [...own, ...split.flatMap(({ loads }) => loads)], 'system');
+  if (tools) replaceLoads(step, listToolLoads(step, tools), 'tools');
 }
 
-/** Adds a row that precedes the thread's first request to the length of its opening messages. */
-export function measureOpeningRow({ thread: { ledger } }: Step, { entry, rendered }: Row): void {
-  if (ledger.systemEnd || ledger.requests.some(({ usage }) => promptTokens(usage) > 0)) return;
-  if (rendered !== undefined) ledger.opening.attached += rendered.length;
-  else if (entry.type === 'prompt' || entry.type === 'addedText') ledger.opening.typed += entry.text.length;
+/** Adds a row that precedes the thread's first request to the size of its opening messages. */
+export function measureOpeningRow({ thread }: Step, { entry, rendered, parentId }: Row): void {
+  const { opening, systemEnd, requests } = thread.ledger;
+  if (systemEnd || requests.some(({ usage }) => promptTokens(usage) > 0)) return;
+  if (rendered !== undefined) opening.attached += rendered.length;
+  else if (entry.type === 'prompt' || entry.type === 'addedText') opening.typed += entry.text.length;
+  const isPrompt = entry.type === 'prompt';
+  if (isPrompt && parentId && thread.id === MAIN_THREAD && thread.lastRowId === undefined) opening.message = null;
+  const said = isPrompt ? [entry] : entry.type === 'results' ? entry.results : [];
+  opening.message &&= sumSizes([opening.message, ...said.map(({ text }) => estimateSize(text))]);
 }

@@ -6,12 +6,14 @@ import { matchesPointedGlob } from '../../memory/kinds.js';
 import { findMemoryTool, nameServerSource } from '../../memory/servers.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import { type Size, scaleSize } from '../../tokens/size.js';
+import { nameTool } from '../base.js';
 import { lastRequestIndex } from '../ledger.js';
 import type { BilledRequest, Purpose } from '../model.js';
 import { foldExtensionCall, noteUse } from './extensions.js';
 import { filesTriggeredBy } from './lazy-files.js';
 import { noteLoad } from './loads.js';
 import { classifyInstructions, classifyRead, isTopic } from './reads.js';
+import { followSavedOutputs } from './saved-outputs.js';
 import { noteMissingSchemas } from './server-text.js';
 import { getRules, type Step } from './state.js';
 
@@ -53,8 +55,9 @@ const isMemoryTarget = (step: Step, path: string): boolean =>
   isTopic(step, path) || classifyInstructions(step, path) !== undefined || matchesPointedGlob(path, getRules(step));
 
 export function foldFileCall(step: Step, call: ToolCall): Purpose {
-  const files = filesInToolCall(call.name, call.input, { cwd: step.cwd, home: step.context.home });
-  if (!files) return 'other';
+  const named = filesInToolCall(call.name, call.input, { cwd: step.cwd, home: step.context.home });
+  if (!named) return 'other';
+  const files = followSavedOutputs(step, named);
   const saved = files.writes.filter((path) => isMemoryTarget(step, path));
   if (saved.length > 0) noteSaving(step, call, [...new Set(saved)]);
 
@@ -83,6 +86,7 @@ export function foldToolCalls(step: Step, request: BilledRequest, calls: readonl
     callIds.push(call.id);
     foldExtensionCall(step, call);
     const server = parseServerTool(call.name)?.server;
+    if (!server) noteUse(step, nameTool(call.name));
     const purpose = server ? foldServerCall(step, call, server) : foldFileCall(step, call);
     request.purpose = callIds.length === 1 ? purpose : combinePurposes(request.purpose, purpose);
   }

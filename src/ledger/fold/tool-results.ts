@@ -8,6 +8,7 @@ import { noteTriggeredFiles } from './lazy-files.js';
 import { noteLoad, noteUnsized } from './loads.js';
 import { shareOutput } from './output-shares.js';
 import { classifyRead, noteRead } from './reads.js';
+import { noteSavedOutput } from './saved-outputs.js';
 import { foldLookUp } from './server-text.js';
 import type { PendingCall, Step } from './state.js';
 
@@ -27,8 +28,10 @@ function foldResult(step: Step, call: PendingCall, result: ToolResult): void {
   const { text, hasContent, hasFailed } = result;
   if (call.server && hasContent && text !== '') {
     const [name, size] = [nameServerSource(call.server), estimateSize(text)];
+    noteSavedOutput(step, text, { name, kind: 'mcp' });
     noteLoad(step, { name, kind: 'mcp', size, reason: 'result', placement: 'conversation', toolUseId: call.id });
   }
+  if (call.files) noteSavedOutput(step, text, call.files);
   const heldMemory = call.files && (hasContent || hasFailed) && foldOutput(step, call, call.files, result);
   // Only clients that record lazy files load them for a shell command.
   if (call.files && hasContent && !SHELL_TOOLS.includes(call.tool)) noteTriggeredFiles(step, call.files);

@@ -62,7 +62,7 @@ export function hasMissedEvents(thread: Thread, context: FoldContext): boolean {
 }
 
 function estimateLaunch(step: Step, request: BilledRequest): LaunchSet | undefined {
-  if (step.thread.recordsSystemPrompt) return undefined;
+  if (step.thread.recordsSystemPrompt || step.thread.recordsContext) return undefined;
   const set = step.context.launchOnDisk(getProject(step));
   const model = parseTariffModel(request.tariff);
   // Files that the prompt was too small to hold were not these files.

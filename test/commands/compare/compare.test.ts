@@ -45,7 +45,7 @@ it('says so when there are too few sessions', async () => {
   expect((await testHome().memtoll(['compare'])).stdout).toContain('Too few sessions');
 });
 
-it("gives the summary each source's change over seven days, and a next step", async () => {
+it("gives the summary each source's change over seven days", async () => {
   const place = testHome();
   for (const [daysAgo, text] of [
     [20, 'Oldest.'],
@@ -62,10 +62,7 @@ it("gives the summary each source's change over seven days, and a next step", as
   }
   const change = tokensOfText(RULES, 'opus') - tokensOfText('Older text.', 'opus');
   for (const args of [['--all'], []]) {
-    const { totals, nextStep } = await place.json(['summary', ...args]);
-    expect([sourceNamed(totals, 'CLAUDE.md').weekChangeTokens, nextStep]).toEqual([
-      change,
-      { action: 'audit', source: place.claudeMd.path },
-    ]);
+    const { totals } = await place.json(['summary', ...args]);
+    expect(sourceNamed(totals, 'CLAUDE.md').weekChangeTokens).toBe(change);
   }
 });

@@ -10,13 +10,19 @@ import { NOON } from '../../support/sessions.js';
 
 const show = (records, by?) =>
   renderTerminal(
-    summaryDocument(summarizeRecords(records), {
-      period: 'All time',
-      isToday: false,
-      coverage: measureCoverage(totalRecords(records)),
-      home: '/home',
-      by,
-    }),
+    summaryDocument(
+      summarizeRecords(records),
+      {
+        period: 'All time',
+        isToday: false,
+        coverage: measureCoverage(totalRecords(records)),
+        home: '/home',
+        by,
+        caveats: [],
+        explains: true,
+      },
+      8,
+    ),
     {
       columns: 80,
       hasColor: false,
@@ -38,7 +44,7 @@ const withExtensions = makeRecord('a', {
 it('gives each extension one row, and the built-in ones one together', () => {
   const text = show([withExtensions], 'source');
   expect(text).toMatch(/skill acme:ship +plugin acme +~20.0k +~40.0k +1 +\$0.08 +6.0%/);
-  expect(text).toMatch(/Claude Code's built-ins +~4.0k +0 /);
+  expect(text).toMatch(/built-in skills and agents +~4.0k +0 /);
   expect(renderSummaryCsv(summarizeRecords([withExtensions]), 'source')).toContain(',extension,plugin:acme,1');
   expect(JSON.stringify(createRedactor().summary(summarizeRecords([withExtensions])))).not.toMatch(/acme|ship/);
 });
@@ -53,7 +59,7 @@ it('says what an older client left unsized', () => {
   const unsized = [{ name: 'mcp:db', kind: 'listing', cause: 'schemas' }];
   const text = show([makeRecord('a', { main: { ...withExtensions.threads[0], unsized } })]);
   expect(text).toMatch(
-    /took another 6% or more.*In 1 session, an older client did not record MCP servers' tool schemas/s,
+    /Extensions +≥\$0.09 +≥6%.*In 1 session, an older client did not record MCP servers' tool schemas/s,
   );
 });
 
@@ -61,7 +67,7 @@ it("says that an older client's subagents and unrecorded requests are not fully 
   const [subagent] = makeRecord('b', { main: { id: 'agent', loads: [] } }).threads;
   const addSubagent = (record) => [{ ...record, threads: [...record.threads, subagent] }];
   expect(show(addSubagent(makeRecord('a', { main: { loads: [] } })))).toMatch(
-    /are unknown: Claude Code gave no total.*inside\s+subagents/s,
+    /inside\s+subagents.*are unknown: Claude Code gave no\s+total/s,
   );
   expect(show(addSubagent(makeRecord('a')))).not.toContain('subagents');
 });
@@ -75,6 +81,6 @@ it('puts unrecorded requests under the headline', () => {
 
 it('dates sessions over several days, and drops columns before it cuts a title short', () => {
   const text = show([makeRecord('a', { title: 'mend the export' }), makeRecord('b', { at: NOON + DAY_MS })], 'session');
-  expect(text).toMatch(/10 Jun.* 12:00 +app +mend the export.*\n.*11 Jun/);
+  expect(text).toMatch(/10 Jun.* +app +mend the export.*\n.*11 Jun/);
   expect(text).not.toMatch(/carried/i);
 });

@@ -11,7 +11,7 @@ const CLIENT_THAT_NEEDS_HOOKS = '2.1.240';
 export function generateConversation(seed, version) {
   const random = createRandom(`${version}/${seed}`);
   const setup = Object.keys(OPTIONS).filter((name) => random.chance(OPTIONS[name].chance));
-  return { setup, moves: random.several(4, 9, () => random.choose(MOVES, { setup })) };
+  return { setup, moves: random.several(4, 9, () => random.choose(MOVES, { setup, version })) };
 }
 
 /** Gives a conversation the form of a scenario. */

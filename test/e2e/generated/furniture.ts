@@ -74,6 +74,14 @@ function furnishExtensions({ write, marked, claude }) {
   put(join(claude, 'commands/prime.md'), 'skill:prime');
   put(join(claude, 'agents/reviewer.md'), 'agent:reviewer', 'skills:', '  - triage');
   put(join(claude, 'agents/keeper.md'), 'agent:keeper', 'memory: project');
+  const printing = frontMatter(
+    `description: ${marked('skill:notes#listing', 0).trim()} shows notes`,
+    'allowed-tools: Bash(cat:*)',
+  );
+  write(
+    join(claude, 'commands/notes.md'),
+    `${printing}Notes: \n!\`cat .claude/rules/always.md\`\n${marked('skill:notes#body', 6)}`,
+  );
   const style = frontMatter('name: terse', 'description: terse') + marked('style:terse#body', 15);
   write(join(claude, 'output-styles/terse.md'), style);
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { overloaded, stalled } from '../api.js';
 import { bash } from '../calls.js';
 import { readRows } from '../recording.js';
+import { waitUntil } from '../wait.js';
 import { tool } from '../world.js';
 import { LAST_LINE } from './furniture.js';
 import { buildReplies, COMMANDS, drawFile, drawRounds, nameInShell } from './tool-calls.js';
@@ -42,7 +43,7 @@ export const MOVES = {
   },
   slashCommand: {
     weight: 2,
-    draw: (random) => ({ name: random.pick(['prime', 'triage']) }),
+    draw: (random) => ({ name: random.pick(['prime', 'triage', 'notes']) }),
     play: (stage, { name }) => stage.say(`/${name}`),
   },
   editOnDisk: {
@@ -110,6 +111,49 @@ export const MOVES = {
     weight: 2,
     draw: (random) => ({ place: random.pick(['app', 'other', 'worktree']) }),
     play: (stage, { place }) => stage.moveTo(place),
+  },
+  changeFolder: {
+    weight: 4,
+    isAllowed: (context) => isInTerminal(context) && context.version === '2.1.358',
+    async play(stage) {
+      if (!isInTerminal(stage)) return;
+      const place = stage.place === stage.places.other ? stage.places.app : stage.places.other;
+      await stage.type(`/cd ${place.folder}`);
+      stage.place = place;
+    },
+  },
+  teammate: {
+    weight: 8,
+    isAllowed: (context) => isInTerminal(context) && context.setup.includes('teams') && context.version === '2.1.358',
+    draw: (random) => ({ type: random.pick(['reviewer', 'general-purpose']) }),
+    async play(stage, { type }) {
+      const { requests } = stage.world.api;
+      const [name, prompt] = [`mate${requests.length}`, stage.script('Look around.', [])];
+      await stage.say('Team up.', [[tool('Agent', { description: 'look', prompt, subagent_type: type, name })]]);
+      const isReport = ({ role, text }) => role === 'user' && text.includes(`teammate_id="${name}"`);
+      if (isInTerminal(stage))
+        await waitUntil(() => requests.some(({ blocks }) => blocks.some(isReport)), "the teammate's report");
+    },
+  },
+  readSavedOutput: {
+    weight: 2,
+    async play(stage) {
+      const { world, place } = stage;
+      const path = world.memoryFile(join(place.memory, `long-${world.sources.size}.md`), { lines: 800 });
+      await stage.say('Print.', [[bash(`cat ${path}`)]]);
+      const texts = world.api.requests.flatMap(({ blocks }) => blocks.filter(({ type }) => type === 'tool_result'));
+      const file_path = /saved to: (\S+)/.exec(texts.findLast(({ text }) => text.startsWith('<persisted'))?.text)?.[1];
+      if (file_path) await stage.say('Read on.', [[tool('Read', { file_path, offset: 100, limit: 30 })]]);
+    },
+  },
+  bareSession: {
+    weight: 1,
+    isAllowed: ({ version }) => version !== '2.1.240',
+    async play(stage) {
+      const session = stage.world.open(['--bare'], { cwd: stage.place.folder });
+      await session.say(stage.script(`Quick. ${'Some words. '.repeat(2000)}`, []));
+      await session.close();
+    },
   },
   visitWorktree: {
     weight: 1,

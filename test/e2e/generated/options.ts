@@ -8,14 +8,14 @@ const asContext = (hookEventName, additionalContext) =>
   JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } });
 
 /** A hook that prints marked text. `wrap` shapes the text, and `command` the shell line that prints it. */
-const hook = (event, { wrap = asContext, command = (cat) => cat, lines = 10, isAsync = false } = {}) => ({
+const hook = (event, { wrap = asContext, command = (cat) => cat, lines = 10, more = {} } = {}) => ({
   chance: 0.12,
   apply(world, name) {
     const file = world.write(
       join(world.root, 'hooks', `${name}.txt`),
       wrap(event, world.marked(`hook:${event}`, lines)),
     );
-    world.addHook(event, command(`cat "${file}"`), isAsync ? { async: true } : {});
+    world.addHook(event, command(`cat "${file}"`), more);
   },
 });
 const asPlainText = (_, text) => text;
@@ -63,12 +63,27 @@ export const OPTIONS = {
   startHookLong: { ...hook('SessionStart', { wrap: asPlainText, lines: 300 }), chance: 0.05 },
   promptHook: hook('UserPromptSubmit', { wrap: asPlainText }),
   promptHookJson: hook('UserPromptSubmit'),
-  promptHookAsync: hook('UserPromptSubmit', { isAsync: true }),
+  promptHookAsync: hook('UserPromptSubmit', { more: { async: true } }),
   beforeToolHook: hook('PreToolUse'),
   afterToolHook: hook('PostToolUse'),
-  afterToolHookAsync: { ...hook('PostToolUse', { isAsync: true }), chance: 0.05 },
+  afterToolHookAsync: { ...hook('PostToolUse', { more: { async: true } }), chance: 0.05 },
   afterToolHookFails: { ...hook('PostToolUse', { wrap: asPlainText, command: failLoudly }), chance: 0.06 },
   afterToolHookUnsent: { ...hook('PostToolUse', { wrap: asPlainText }), chance: 0.05 },
+  // It speaks once, or each wake-up would cause another.
+  afterToolHookWakes: hook('PostToolUse', {
+    wrap: asPlainText,
+    command: (cat) => `mkdir "$HOME/woken" 2>/dev/null || exit 0; ${failLoudly(cat)}`,
+    more: { asyncRewake: true },
+  }),
+  runsAsAgent: { chance: 0.1, apply: ({ settings }) => settings((all) => Object.assign(all, { agent: 'keeper' })) },
+  staticSystemPrompt: { chance: 0.1 },
+  teams: {
+    chance: 0.3,
+    apply({ env, settings }) {
+      env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = '1';
+      settings((all) => Object.assign(all, { teammateMode: 'in-process' }));
+    },
+  },
   subagentHook: hook('SubagentStart'),
   stopHookBlocks: {
     ...hook('Stop', { wrap: asBlock, command: (cat) => `grep -q '"stop_hook_active":true' || ${cat}` }),

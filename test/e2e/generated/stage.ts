@@ -32,6 +32,7 @@ export function createStage(world, setup) {
     const options = { cwd: stage.place.folder };
     // A wide terminal opens a pane of changes beside the conversation.
     if (setup.includes('terminal')) return openTerminal(world, args, { ...options, columns: 100 });
+    if (setup.includes('staticSystemPrompt')) args.unshift('--exclude-dynamic-system-prompt-sections');
     const session = world.open(setup.includes('suggestions') ? ['--prompt-suggestions', ...args] : args, options);
     await session.waitForServers();
     return session;

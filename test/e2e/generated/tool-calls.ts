@@ -120,7 +120,7 @@ const CALLS = {
   },
   skill: {
     weight: 2,
-    draw: (random) => ({ skill: random.pick(['release', 'triage', 'prime']) }),
+    draw: (random) => ({ skill: random.pick(['release', 'triage', 'prime', 'notes']) }),
     build: (_, { skill }) => [tool('Skill', { skill })],
   },
   server: {

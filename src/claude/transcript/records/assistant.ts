@@ -22,22 +22,29 @@ function parseUsage(raw: Fields): Usage {
   };
 }
 
-const isAdvice = (step: unknown): boolean => asFields(step).type === 'advisor_message';
+const readType = (step: Fields): unknown => step.type;
 
-/** With several model calls in one request, the top level is a sum and says nothing of the prompt's size. */
+/**
+ * With several model calls in one request, the top level is a sum or the last call, and says nothing of the prompt's
+ * size. An advisor's call, and an attempt that a model declined before another answered, have their own model's price.
+ */
 function readCalls(raw: Fields, model: string): Pick<Reply, 'usage' | 'firstCall' | 'advice'> {
-  const iterations = asList(raw.iterations);
-  if (iterations.length < 2 && !iterations.some(isAdvice)) return { usage: parseUsage(raw) };
-  const steps = iterations.map(asFields);
-  const own = steps.filter((step) => !isAdvice(step)).map(parseUsage);
-  const advice = steps.filter(isAdvice).map((step) => {
+  const steps = asList(raw.iterations).map(asFields);
+  const types = steps.map(readType);
+  if (steps.length < 2 && types[0] !== 'advisor_message') return { usage: parseUsage(raw) };
+  const isDeclined = (at: number): boolean => types[at] !== 'advisor_message' && types[at + 1] === 'fallback_message';
+  const isOwn = (_: Fields, at: number): boolean => types[at] !== 'advisor_message' && !isDeclined(at);
+  const own = steps.filter(isOwn).map(parseUsage);
+  const advice = steps.flatMap((step, at) => {
     const usage = parseUsage(step);
+    // An attempt that was declined before any output is not billed.
+    if (isOwn(step, at) || (isDeclined(at) && usage.output === 0)) return [];
     const modes = { isFast: false, isUsOnly: raw.inference_geo === 'us', promptTokens: promptTokens(usage) };
     return { usage, tariff: makeTariff(asString(step.model) ?? model, modes) };
   });
   return {
     usage: own.length > 0 ? own.reduce(addUsage, noUsage()) : parseUsage(raw),
-    firstCall: own[0],
+    firstCall: own.length > 1 ? own[0] : undefined,
     advice: advice.length > 0 ? advice : undefined,
   };
 }
@@ -48,9 +55,9 @@ export function readAssistant(record: Fields): Entry {
   const id = asString(message.id) ?? asString(record.requestId) ?? asString(record.uuid);
   if (model === '<synthetic>') return { type: record.isApiErrorMessage ? 'link' : 'syntheticReply' };
   if (id === undefined) return { type: 'link' };
-
   const raw = asFields(message.usage);
   const { usage, firstCall, advice } = readCalls(raw, model);
+  usage.searches = readCount(asFields(raw.server_tool_use).web_search_requests) || undefined;
   const tariff = makeTariff(model, {
     isFast: raw.speed === 'fast',
     isUsOnly: raw.inference_geo === 'us',
@@ -59,17 +66,26 @@ export function readAssistant(record: Fields): Entry {
   const calls: ToolCall[] = [];
   for (const block of listBlocks(message.content, 'tool_use'))
     calls.push({ id: asString(block.id) ?? '', name: asString(block.name) ?? '', input: asFields(block.input) });
-  const text = extractText(message.content);
   return {
     type: 'reply',
     id,
     requestId: asString(record.requestId),
+    askedModel: asString(record.requestedModel),
     tariff,
     usage,
     firstCall,
     advice,
-    text,
+    missReason: asString(asFields(asFields(message.diagnostics).cache_miss_reason).type),
+    text: extractText(message.content),
     calls,
     isAborted: record.isAbortedMidStream === true,
   };
+}
+
+/** Early 2.1 clients repeat each reply of a subagent in its parent's transcript. */
+export function readProgress({ data, parentToolUseID }: Fields): Entry {
+  const { message, agentId } = asFields(data);
+  const reply = asFields(asFields(message).message).usage ? readAssistant(asFields(message)) : undefined;
+  if (reply?.type !== 'reply') return { type: 'aside' };
+  return { type: 'subagentReply', agentId: asString(agentId) ?? asString(parentToolUseID) ?? 'subagent', reply };
 }

@@ -10,6 +10,7 @@ function readModel([model, value]: [string, unknown]): ClientTotal['models'][num
     cacheWrite5m: Math.max(0, count('cacheCreationInputTokens') - cacheWrite1h),
     cacheWrite1h,
     output: count('outputTokens'),
+    searches: count('webSearchRequests') || undefined,
   };
   return { model, usage, hasWriteSplit: 'cacheCreationEphemeral1hInputTokens' in asFields(value) };
 }

@@ -1,4 +1,5 @@
-import { asFields, asString, asStrings, type Fields } from '../../../system/json.js';
+import { asAmount, asFields, asString, asStrings, type Fields } from '../../../system/json.js';
+import { sumLengths } from '../../../system/statistics.js';
 import { findSkillFolderOrigin } from '../../origins.js';
 import { SHELL_TOOLS } from '../../tool-names.js';
 import { extractText, listBlocks } from '../content.js';
@@ -10,6 +11,9 @@ const NOT_TYPED = /^(?:<(?:local-)?command-|<task-notification|\[Request interru
 const NO_OUTPUT = /^(?:No (?:matches|files) found|\(\w+ completed with no output\))$/;
 const HOOK_REFUSAL = /^(\w+):\S+ hook error: (?:\[(.*?)\]: )?/s;
 const HOOK_FEEDBACK = /^(\w+) hook feedback:\n(?:\[(.*?)\]: )?/s;
+const NEW_FOLDER = /^<system-reminder>\nThe session's working directory has changed to .*\(via \/cd\)/;
+/** The client's notice around a wake-up, which no row holds. */
+const WAKE_UP_WRAPPER = 540;
 const COMMAND_NAME = /<command-name>\/?([^<\n]+)<\/command-name>/;
 const SKILL_REPEAT = /^(?:Skill \S+ is already loaded|\(Re-invocation of )/;
 const SKILL_FOLDER = /^Base directory for this skill: (.*)/m;
@@ -37,7 +41,23 @@ function readResult(block: Fields, isStub: boolean): ToolResult {
   };
 }
 
+/** The text by which an `asyncRewake` hook wakes the model. The client calls it a Stop hook whatever its event. */
+export function readWakeUp(text: string, isMessage: boolean): Entry | undefined {
+  const event = text.startsWith('<task-notification>') && /hook blocking error from command "(\w+)/.exec(text)?.[1];
+  return event ? { type: 'hookText', event, texts: [text], isMessage, wrapperCharacters: WAKE_UP_WRAPPER } : undefined;
+}
+
+/** After /cd, the new folder's launch files follow the notice in one message. */
+function readNewFolder(text: string): Entry {
+  const [, ...pieces] = text.split(/\n\nContents of (.+?) \([^()\n]*instructions[^()\n]*\):\n\n/);
+  const files = pieces.flatMap((path, at) => (at % 2 === 0 ? { path, text: pieces[at + 1] ?? '' } : []));
+  const headCharacters = text.indexOf('</system-reminder>');
+  const wrapperCharacters = text.length - headCharacters - sumLengths(files.map((file) => file.text));
+  return { type: 'files', route: 'newFolder', files, wrapperCharacters };
+}
+
 function readAddedText(record: Fields, text: string): Entry {
+  if (NEW_FOLDER.test(text)) return readNewFolder(text);
   const [, event, command] = HOOK_FEEDBACK.exec(text) ?? [];
   if (event)
     return {
@@ -55,7 +75,10 @@ function readAddedText(record: Fields, text: string): Entry {
   const name = preloaded ?? folder?.split(/[\\/]/).at(-1);
   const origin = folder && findSkillFolderOrigin(folder, asString(record.cwd) ?? '');
   const skill = name ? { name, origin, isPreloaded: preloaded !== undefined } : undefined;
-  return { type: 'addedText', text, toolUseId: asString(record.sourceToolUseID), skill };
+  const printed = Array.isArray(record.commandAuthors)
+    ? record.commandAuthors.map(asFields).map(({ from, to }) => text.slice(asAmount(from), asAmount(to)))
+    : undefined;
+  return { type: 'addedText', text, toolUseId: asString(record.sourceToolUseID), printed, skill };
 }
 
 /** The rows of a `!` command and of a slash command. */
@@ -77,5 +100,8 @@ export function readUser(record: Fields): Entry {
   if (results.length > 0) return { type: 'results', results };
   const text = extractText(content);
   if (record.isMeta) return readAddedText(record, text);
-  return readTagged(text) ?? { type: 'prompt', text, isTyped: !record.isCompactSummary && !NOT_TYPED.test(text) };
+  return (
+    readTagged(text) ??
+    readWakeUp(text, true) ?? { type: 'prompt', text, isTyped: !record.isCompactSummary && !NOT_TYPED.test(text) }
+  );
 }

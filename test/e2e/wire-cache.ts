@@ -1,0 +1,47 @@
+// Finds on the wire each built-in tool's copies, and the caches that were lost.
+import { noCopies } from './wire-copies.js';
+
+export function tallyTools(requests) {
+  const tools = new Map();
+  for (const { role, text, billed } of requests.flatMap(({ blocks }) => blocks)) {
+    const name = role === 'tools' && `tool:${JSON.parse(text).name}`;
+    if (!name || name.startsWith('tool:mcp__')) continue;
+    tools.set(name, tools.get(name) ?? noCopies());
+    tools.get(name)[billed]++;
+  }
+  return tools;
+}
+
+const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
+
+/** The tokens of each loss: what the request before had cached, and this one, which carries its reply, did not read. */
+export function listLosses({ transcripts, requests }) {
+  const byId = new Map(requests.map((request) => [request.id, request]));
+  const seen = new Set();
+  // A fork's file repeats its parent's requests, and ends later.
+  const inOrder = transcripts.map(({ rows }) =>
+    [...new Set(rows.map((row) => byId.get(row.message?.id)))].filter(Boolean),
+  );
+  return inOrder
+    .map((all, at) => ({
+      all,
+      rows: transcripts[at].rows,
+      bornAt: Date.parse(transcripts[at].rows.find((row) => row.timestamp)?.timestamp),
+    }))
+    .sort((a, b) => a.bornAt - b.bornAt)
+    .flatMap(({ all, rows }) => {
+      const own = all.filter(({ id }) => !seen.has(id));
+      for (const { id } of own) seen.add(id);
+      const parents = new Map(rows.map((row) => [row.uuid, row]));
+      const continues = (request, previous) => {
+        for (let row = rows.find((each) => each.message?.id === request.id); row; row = parents.get(row.parentUuid))
+          if (row.message?.id === previous.id) return true;
+        return false;
+      };
+      return own.slice(1).flatMap((request, at) => {
+        const pick = (of, ...billings) => countTokens(of.blocks.filter(({ billed }) => billings.includes(billed)));
+        const tokens = Math.min(pick(request, 'written'), pick(own[at], 'read', 'written') - pick(request, 'read'));
+        return tokens > 1000 && continues(request, own[at]) ? tokens : [];
+      });
+    });
+}
