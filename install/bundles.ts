@@ -20,3 +20,7 @@ export const ARCHIVER_BUNDLE = 'archiver.cjs';
 /** Whether a command runs an installed bundle, whoever wrote the command. */
 export const mentionsBundle = (command: string | undefined, bundle: string): boolean =>
   command?.replace(/\\+/g, '/').includes(`${KIT_FOLDER}/${bundle}`) === true;
+
+/** What the plugin says in place of its figures. Claude Code itself runs without Node. */
+export const NODE_IS_MISSING =
+  'memtoll needs Node 20.12 or later on the PATH. Install it, then start Claude Code again.';

@@ -1,8 +1,13 @@
 // Finds whatever would leave the status line blank or the hook log empty.
 
+import { join } from 'node:path';
 import { isTrusted } from '../src/claude/client-state.js';
+import type { Plugin } from '../src/claude/plugins.js';
+import { listEnabledPlugins } from '../src/claude/plugins.js';
 import {
   type ClientSettings,
+  findSettingPath,
+  listSettingsPaths,
   readClientSettings,
   SETTINGS_SCOPES,
   type SettingsScope,
@@ -10,9 +15,13 @@ import {
 } from '../src/claude/settings.js';
 import { readConfig } from '../src/config/read-config.js';
 import { errorText } from '../src/system/errors.js';
+import { tryStat } from '../src/system/files.js';
+import { asFields } from '../src/system/json.js';
 import { readJsonFile } from '../src/system/json-file.js';
 import type { Locations } from '../src/system/locations.js';
-import { HOOKED_EVENTS } from './bundles.js';
+import { groupBy } from '../src/system/statistics.js';
+import { HOOK_BUNDLES, HOOKED_EVENTS } from './bundles.js';
+import { NODE_FOLDER_FILE } from './commands.js';
 import {
   findStatusLine,
   type InstalledHook,
@@ -51,14 +60,18 @@ function findProblem(read: () => unknown): string | undefined {
   }
 }
 
-function findOffSwitch(settings: ClientSettings, findPath: (scope: SettingsScope) => string): string | undefined {
+function findOffSwitch(
+  settings: ClientSettings,
+  findPath: (scope: SettingsScope, key: string) => string,
+): string | undefined {
   const deciding = (['managed', 'local', 'user', 'project'] as const).find(
     (scope) =>
       settings[scope].disableAllHooks === true && (scope === 'managed' || settings.local.disableAllHooks !== false),
   );
-  if (deciding) return `"disableAllHooks" in ${findPath(deciding)} turns off the hooks and the status line. Remove it.`;
+  if (deciding)
+    return `"disableAllHooks" in ${findPath(deciding, 'disableAllHooks')} turns off the hooks and the status line. Remove it.`;
   return settings.managed.allowManagedHooksOnly === true
-    ? `"allowManagedHooksOnly" in ${findPath('managed')} blocks them. Ask your administrator.`
+    ? `"allowManagedHooksOnly" in ${findPath('managed', 'allowManagedHooksOnly')} blocks them. Ask your administrator.`
     : undefined;
 }
 
@@ -108,13 +121,43 @@ async function examineCommands(
   return Promise.all(checkups);
 }
 
-export async function examineInstall(where: Locations, project: string, shippedFolder: string): Promise<Checkup[]> {
-  const findPath = (scope: SettingsScope): string => settingsPath(scope, where, project);
+/** The client runs a command once however many files name it, but each spelling of it by itself. */
+function examineRepeats(hooks: readonly ScopedHook[], findPath: (scope: SettingsScope) => string): Checkup {
+  const repeats = [...groupBy(hooks, ({ event }) => event)].flatMap(([event, same]) => {
+    const files = [...new Set(same.map(({ scope }) => findPath(scope)))];
+    return new Set(same.map(({ command }) => command)).size > 1 ? `${event} (${files.join(', ')})` : [];
+  });
+  return verdict(
+    'Hooks run once',
+    repeats.length > 0 ? `these run twice: ${repeats.join('; ')}. Delete one of each.` : undefined,
+    'yes',
+  );
+}
+
+function examinePlugin({ folder }: Plugin): Checkup {
+  const missing = Object.values(HOOK_BUNDLES).some((name) => !tryStat(join(folder, 'kit', name)));
+  return verdict(
+    'Plugin',
+    missing ? `its scripts are not in ${folder}. Install it from a built package.` : undefined,
+    folder,
+  );
+}
+
+export interface Installation {
+  checkups: Checkup[];
+  /** When the hooks were last installed, and whether for every project. Absent when they are not. */
+  hooks?: { since: number; isEverywhere: boolean };
+}
+
+export async function examineInstall(where: Locations, project: string, shippedFolder: string): Promise<Installation> {
+  const findPath = (scope: SettingsScope, key: string = 'hooks'): string => findSettingPath(scope, key, where, project);
   const settings = readClientSettings(where, project);
-  const invalid = SETTINGS_SCOPES.map((scope) => findProblem(() => readJsonFile(findPath(scope)))).find(Boolean);
+  const paths = SETTINGS_SCOPES.flatMap((scope) => listSettingsPaths(scope, where, project));
   const installed = SETTINGS_SCOPES.filter((scope) => runsOurScripts(settings[scope]));
+  const plugin = listEnabledPlugins(where, project, settings).find(({ name }) => name === 'memtoll');
+  const places = [...installed.map((scope) => findPath(scope)), ...(plugin ? ['the plugin'] : [])];
   const checkups = [
-    verdict('Settings', invalid, 'valid'),
+    verdict('Settings', paths.map((path) => findProblem(() => readJsonFile(path))).find(Boolean), 'valid'),
     verdict(
       'Config',
       findProblem(() => readConfig(where, project)),
@@ -122,29 +165,40 @@ export async function examineInstall(where: Locations, project: string, shippedF
     ),
     verdict(
       'Install',
-      installed.length > 0
-        ? undefined
-        : `memtoll is not installed in ${findPath('user')} or this project. ${REINSTALL}`,
-      installed.map(findPath).join(', '),
+      places.length > 0 ? undefined : `memtoll is not installed in ${findPath('user')} or this project. ${REINSTALL}`,
+      places.join(', '),
     ),
   ];
-  if (installed.length === 0) return checkups;
-
+  if (places.length === 0) return { checkups };
+  checkups.push(
+    verdict('Hooks enabled', findOffSwitch(settings, findPath), 'yes'),
+    ...(plugin ? [examinePlugin(plugin)] : []),
+  );
+  const marker =
+    installed.length > 0
+      ? join(kitFolderPath(where), NODE_FOLDER_FILE)
+      : join(where.claude, 'plugins', 'installed_plugins.json');
+  const isEverywhere =
+    installed.includes('user') || Boolean(plugin && asFields(settings.user.enabledPlugins)[plugin.id]);
+  const hookFacts = { since: tryStat(marker)?.mtimeMs ?? Date.now(), isEverywhere };
+  if (installed.length === 0) return { checkups, hooks: hookFacts };
   const winner = SETTINGS_SCOPES.find((scope) => findStatusLine(settings[scope]) !== undefined);
   const line = winner && findStatusLine(settings[winner]);
   const mend =
     { user: REINSTALL, managed: 'Ask your administrator.' }[winner as string] ??
     'Run "memtoll install --scope local" here to show both.';
   const hidden = winner
-    ? `the statusLine in ${findPath(winner)} hides memtoll's. ${mend}`
+    ? `the statusLine in ${findPath(winner, 'statusLine')} hides memtoll's. ${mend}`
     : `none is set. ${REINSTALL}`;
+  // A file that a team shares gets the hooks alone.
+  const isLineExpected = installed.some((scope) => scope !== 'project');
   const outdated = listOutdatedFiles(where, shippedFolder);
   const hooks = installed.flatMap((scope) => listInstalledHooks(settings[scope]).map((hook) => ({ ...hook, scope })));
   const toolHook = hooks.find(({ event }) => event === 'PostToolUse');
-  return [
-    ...checkups,
-    verdict('Hooks enabled', findOffSwitch(settings, findPath), 'yes'),
-    verdict('Status line', showsOurLine(line) ? undefined : hidden, 'shown in this folder'),
+  checkups.push(
+    showsOurLine(line) || isLineExpected
+      ? verdict('Status line', showsOurLine(line) ? undefined : hidden, 'shown in this folder')
+      : verdict('Status line', undefined, 'not installed. "memtoll install" adds it for you'),
     verdict(
       'Scripts',
       outdated.length > 0
@@ -152,7 +206,9 @@ export async function examineInstall(where: Locations, project: string, shippedF
         : undefined,
       'current',
     ),
+    examineRepeats(hooks, findPath),
     ...(toolHook ? [examineMatcher(where, project, toolHook)] : []),
     ...(await examineCommands(where, project, hooks, winner && line ? { command: line, scope: winner } : undefined)),
-  ];
+  );
+  return { checkups, hooks: hookFacts };
 }

@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
-import { HOOK_BUNDLES, HOOKED_EVENTS } from '../install/bundles.js';
+import { HOOK_BUNDLES, HOOKED_EVENTS, NODE_IS_MISSING } from '../install/bundles.js';
 import { buildHookGroup } from '../install/entries.js';
 import manifest from '../package.json' with { type: 'json' };
 import { createToolMatcher } from '../src/memory/servers.js';
@@ -15,6 +15,12 @@ function writeJson(path: string, value: object): void {
 /** It reads the same in sh and PowerShell, and does not fail where Node is missing. */
 const spellCommand = (script: string): string => `node "\${CLAUDE_PLUGIN_ROOT}/${script}"; exit 0`;
 
+/**
+ * It blocks the prompt whether Node runs or not. sh and PowerShell share no way to say "or else", so the script adds a
+ * second "reason" to this JSON, and the later one counts.
+ */
+const REPORT_COMMAND = `echo '{"decision":"block","reason":"${NODE_IS_MISSING}"'; node "\${CLAUDE_PLUGIN_ROOT}/plugin-report.js"; echo '}'; exit 0`;
+
 export async function buildPlugin(): Promise<void> {
   const { name, version, description, license } = manifest;
   const logging = HOOKED_EVENTS.map((event) => [
@@ -23,7 +29,7 @@ export async function buildPlugin(): Promise<void> {
   ]);
   const report = {
     matcher: '^memtoll:report$',
-    hooks: [{ type: 'command', command: spellCommand('plugin-report.js') }],
+    hooks: [{ type: 'command', command: REPORT_COMMAND }],
   };
   writeJson('dist/package.json', { type: 'module' });
   writeJson('dist/.claude-plugin/plugin.json', { name, version, description, license, author: { name } });

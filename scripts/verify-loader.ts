@@ -1,11 +1,13 @@
-// Builds seeded random memory trees, and compares `scan` with what the real client loads from each.
+// Builds seeded random memory trees with extensions and settings, and compares `scan` with what the real client loads from each.
 // Usage: npm run verify:loader -- [TREES] [FIRST_SEED]
+
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { launchSets, link } from '../test/e2e/loader.js';
 import { createWorld } from '../test/e2e/world.js';
 import { createRandom } from './sample/random.js';
+import { isPlanted, plantExtensions } from './verify-loader/extensions.js';
 
 const ENTRY_POINTS = [
   'CLAUDE.md',
@@ -173,7 +175,10 @@ const [trees = 100, firstSeed = 1] = process.argv.slice(2).map(Number);
 let [different, files] = [0, 0];
 for (let seed = firstSeed; seed < firstSeed + trees; seed++) {
   const world = await createWorld();
-  const { client, scan } = await launchSets(world, plant(createRandom(seed), world));
+  const random = createRandom(seed);
+  const cwd = plant(random, world);
+  plantExtensions(random, world);
+  const { client, scan } = await launchSets(world, cwd, isPlanted);
   files += Object.keys(client).length;
   if (isDeepStrictEqual(client, scan)) {
     world.remove();
@@ -187,5 +192,5 @@ for (let seed = firstSeed; seed < firstSeed + trees; seed++) {
     paths.map((path) => `${path} client ${client[path]} scan ${scan[path]}`).join('; '),
   );
 }
-console.log(`${trees} trees, ${files} launch files, ${different} trees differ`);
+console.log(`${trees} trees, ${files} launch files and listed extensions, ${different} trees differ`);
 process.exitCode = different > 0 ? 1 : 0;

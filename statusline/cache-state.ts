@@ -8,6 +8,7 @@ import { promptTokens, writtenTokens } from '../src/pricing/usage.js';
 import type { Fields } from '../src/system/json.js';
 import { asAmount, asFields, asStrings } from '../src/system/json.js';
 import { plainText } from '../src/system/plain-text.js';
+import { MINUTE_MS } from '../src/system/time.js';
 import type { CacheState } from './status.js';
 
 /** A loss stays on show for this many replies. */
@@ -24,8 +25,11 @@ const CLIENT_CAUSES: [pattern: RegExp, cause: LossCause][] = [
 function findRecentLoss(reported: Fields, steps: readonly CacheStep[], prices: PriceList): CacheState['loss'] {
   const step = steps.slice(-RECENT_REPLIES).findLast(({ loss }) => loss);
   if (!step?.loss || reported.misses === 0) return undefined;
-  // The client's last miss is another one if it came before this request was sent.
-  if ((asAmount(reported.last_miss_at) ?? Number.POSITIVE_INFINITY) * 1000 < step.request.sentAt - 2000)
+  // The client's last miss is another one if it came well before this request was sent.
+  if (
+    (asAmount(reported.last_miss_at) ?? Number.POSITIVE_INFINITY) * 1000 <
+    Math.min(step.request.sentAt, Date.now()) - MINUTE_MS
+  )
     return undefined;
   const names = asStrings(asFields(reported.last_miss_cause).causes);
   const known = CLIENT_CAUSES.filter(([pattern]) => names.some((name) => pattern.test(name))).map(([, cause]) => cause);

@@ -76,7 +76,8 @@ export async function addPreviousLine(line: string, { args, where, stdin, timeou
   const command = findPreviousLine(args, where);
   const output = command ? await runPreviousLine(command, stdin, timeoutMs) : '';
   if (output.trim() === '') return line;
-  const above = output.replace(/[\r\n]+$/, '');
+  // The client carries a colour that is left open into the next row.
+  const above = output.replace(/[\r\n]+$/, '') + (output.includes('\x1b[') ? '\x1b[0m' : '');
   // A command of the user's that runs this script has printed the line already.
   return showsOurLine(command) ? above : `${above}\n${line}`;
 }

@@ -1,6 +1,6 @@
 // A mod that runs inside Claude Code and only displays the live line, since a plugin cannot set the status line.
 // It has no access to Node. The client reads this code to see what it calls, so each call on `$` is spelled out.
-import { mentionsBundle, STATUS_LINE_BUNDLE } from '../bundles.js';
+import { mentionsBundle, NODE_IS_MISSING, STATUS_LINE_BUNDLE } from '../bundles.js';
 
 /** The parts of the client's mod interface that are used here. */
 interface Engine {
@@ -41,11 +41,11 @@ async function readLine($: Engine): Promise<string> {
   const isInstalled = mentionsBundle(command, STATUS_LINE_BUNDLE) || command?.includes('memtoll statusline');
   if (isInstalled || !(await $.session.surface())) return '';
   const [id, cwd, model] = [await $.session.id(), await $.session.root(), await $.session.model()];
-  const { stdout } = await $.process.run(['node', `${$.plugin.root}/kit/${STATUS_LINE_BUNDLE}`], {
+  const drawing = $.process.run(['node', `${$.plugin.root}/kit/${STATUS_LINE_BUNDLE}`], {
     stdin: JSON.stringify({ session_id: id, transcript_path: transcriptPath, cwd, model: { id: model } }),
     env: { NO_COLOR: '1' },
   });
-  return stdout.trim();
+  return (await drawing.catch(() => ({ stdout: NODE_IS_MISSING }))).stdout.trim();
 }
 
 /** Nothing waits for the line, and a failure only hides it. */

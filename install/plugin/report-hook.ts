@@ -30,4 +30,5 @@ function writeReport(): string {
     : `This session has no figures yet. This is what will load:\n\n${scan.stdout}`;
 }
 
-process.stdout.write(JSON.stringify({ decision: 'block', reason: writeReport() }), () => process.exit(0));
+// The hook's command prints the rest of the JSON around this, with a reason that stands when there is no Node.
+process.stdout.write(`,"reason":${JSON.stringify(writeReport())}`, () => process.exit(0));

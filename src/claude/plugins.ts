@@ -1,5 +1,5 @@
-import { join } from 'node:path';
-import { readFields } from '../system/files.js';
+import { basename, join, resolve } from 'node:path';
+import { listFolder, readFields, tryStat } from '../system/files.js';
 import { asFields, asList, asString, type Fields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { type ClientSettings, SETTINGS_SCOPES } from './settings.js';
@@ -15,12 +15,53 @@ export interface Plugin {
   entry: Fields;
 }
 
-function readMarketplaceEntry(where: Locations, id: string): Fields {
+/** A plugin from a marketplace in a local folder loads from there, and not from the copy that installing made. */
+function readMarketplaceEntry(where: Locations, id: string): { entry: Fields; ownFolder?: string } {
   const [name, marketplace = ''] = id.split('@');
-  const known = readFields(join(where.claude, 'plugins', 'known_marketplaces.json'));
-  const folder = asString(asFields(known[marketplace]).installLocation);
+  const known = asFields(readFields(join(where.claude, 'plugins', 'known_marketplaces.json'))[marketplace]);
+  const folder = asString(known.installLocation);
   const entries = folder ? asList(readFields(join(folder, '.claude-plugin', 'marketplace.json')).plugins) : [];
-  return asFields(entries.find((entry) => asFields(entry).name === name));
+  const entry = asFields(entries.find((each) => asFields(each).name === name));
+  const source = asFields(known.source).source === 'directory' ? asString(entry.source) : undefined;
+  return { entry, ownFolder: folder && source && resolve(folder, source) };
+}
+
+function openPlugin(id: string, folder: string, entry: Fields): Plugin {
+  const manifest = readFields(join(folder, '.claude-plugin', 'plugin.json'));
+  return { id, name: asString(manifest.name) ?? id.replace(/@.*/, ''), folder, manifest, entry };
+}
+
+/** A plugin that lies in one of these needs no install. */
+export const listSkillsFolders = (where: Locations, project: string): string[] => [
+  ...new Set([join(where.claude, 'skills'), join(project, '.claude', 'skills')]),
+];
+
+export const isInSkillsFolder = ({ id }: Plugin): boolean => id.endsWith('@skills-dir');
+
+export const isPluginFolder = (folder: string): boolean =>
+  tryStat(join(folder, '.claude-plugin', 'plugin.json')) !== undefined;
+
+/** The plugins that are switched on for this project: those installed, and those that lie in a `skills` folder. */
+export function listEnabledPlugins(where: Locations, project: string, settings: ClientSettings): Plugin[] {
+  const installed = readInstalledPlugins(where);
+  const fromMarketplaces = listEnabledPluginIds(settings).flatMap((id) => {
+    // Older clients record one install, and newer ones a list with one for each scope.
+    const installs = [installed[id]].flat().map(asFields);
+    const copy = asString((installs.find(({ projectPath }) => projectPath === project) ?? installs[0])?.installPath);
+    const { entry, ownFolder = copy } = readMarketplaceEntry(where, id);
+    return ownFolder ? openPlugin(id, ownFolder, entry) : [];
+  });
+  const inPlace = listSkillsFolders(where, project)
+    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
+    .filter(isPluginFolder)
+    .map((folder) => openPlugin(basename(folder), folder, {}))
+    .map((plugin) => ({ ...plugin, id: `${plugin.name}@skills-dir` }))
+    .filter(
+      ({ id }) =>
+        SETTINGS_SCOPES.map((scope) => asFields(settings[scope].enabledPlugins)[id]).find((on) => on !== undefined) !==
+        false,
+    );
+  return [...fromMarketplaces, ...inPlace];
 }
 
 export function listEnabledPluginIds(settings: ClientSettings): string[] {
@@ -34,17 +75,3 @@ export function listEnabledPluginIds(settings: ClientSettings): string[] {
 /** By each plugin's id. */
 export const readInstalledPlugins = (where: Locations): Fields =>
   asFields(readFields(join(where.claude, 'plugins', 'installed_plugins.json')).plugins);
-
-/** The plugins that are installed, and switched on for this project. */
-export function listEnabledPlugins(where: Locations, project: string, settings: ClientSettings): Plugin[] {
-  const installed = readInstalledPlugins(where);
-  return listEnabledPluginIds(settings).flatMap((id) => {
-    // Older clients record one install, and newer ones a list with one for each scope.
-    const installs = [installed[id]].flat().map(asFields);
-    const folder = asString((installs.find(({ projectPath }) => projectPath === project) ?? installs[0])?.installPath);
-    if (!folder) return [];
-    const manifest = readFields(join(folder, '.claude-plugin', 'plugin.json'));
-    const name = asString(manifest.name) ?? id.replace(/@.*/, '');
-    return [{ id, name, folder, manifest, entry: readMarketplaceEntry(where, id) }];
-  });
-}

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { readFields } from '../system/files.js';
-import { type Fields, isFields } from '../system/json.js';
+import { listFolder, readFields } from '../system/files.js';
+import { asFields, type Fields, isFields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { findRepository } from '../system/repository.js';
 
@@ -19,11 +19,26 @@ export const settingsPath = (scope: SettingsScope, where: Locations, project: st
 
 export const isLocalSettings = (path: string): boolean => basename(path) === 'settings.local.json';
 
-/** From a subfolder or a worktree, the main repository's local file applies too, and wins. */
+/** The later file wins. From a subfolder or a worktree, the main repository's local file applies too. */
 export function listSettingsPaths(scope: SettingsScope, where: Locations, project: string): string[] {
   const mainRoot = scope === 'local' ? findRepository(project)?.mainRoot : undefined;
-  return [...new Set([project, mainRoot ?? project])].map((folder) => settingsPath(scope, where, folder));
+  const dropInFolder = join(where.managed, 'managed-settings.d');
+  const dropIns =
+    scope === 'managed'
+      ? listFolder(dropInFolder)
+          .map(({ name }) => name)
+          .filter((name) => /^[^.].*\.json$/.test(name))
+      : [];
+  return [
+    ...[...new Set([project, mainRoot ?? project])].map((folder) => settingsPath(scope, where, folder)),
+    ...dropIns.sort().map((name) => join(dropInFolder, name)),
+  ];
 }
+
+/** The file of a scope that decides a setting. */
+export const findSettingPath = (scope: SettingsScope, key: string, where: Locations, project: string): string =>
+  listSettingsPaths(scope, where, project).findLast((path) => key in readFields(path)) ??
+  settingsPath(scope, where, project);
 
 /** Lists add up, objects are merged, and otherwise the later value wins. */
 function mergeSettings(earlier: Fields, later: Fields): Fields {
@@ -49,11 +64,16 @@ export const findSetting = (
   scopes: readonly SettingsScope[] = SETTINGS_SCOPES,
 ): unknown => scopes.map((scope) => settings[scope][key]).find((value) => value !== undefined);
 
-/** Whether an on/off variable is on, in the environment or in the `env` block of any settings file. */
-export function isSwitchedOn(name: string, where: Locations, settings: ClientSettings): boolean {
-  const values = [
-    ...SETTINGS_SCOPES.map((scope) => (settings[scope].env as Fields | undefined)?.[name]),
-    where.env[name],
-  ];
-  return /^(?:1|true|yes|on)$/i.test(String(values.find((value) => value !== undefined)));
+/** A variable as Claude Code sees it: from the `env` block of a settings file, or else from the environment. */
+export function findVariable(name: string, where: Locations, settings: ClientSettings): string | undefined {
+  const value = [...SETTINGS_SCOPES.map((scope) => asFields(settings[scope].env)[name]), where.env[name]].find(
+    (each) => each !== undefined,
+  );
+  return value === undefined ? undefined : String(value);
+}
+
+/** `undefined` when the variable says neither on nor off. */
+export function readSwitch(name: string, where: Locations, settings: ClientSettings): boolean | undefined {
+  const value = findVariable(name, where, settings)?.trim() ?? '';
+  return /^(?:1|true|yes|on)$/i.test(value) || (/^(?:0|false|no|off)$/i.test(value) ? false : undefined);
 }

@@ -2,11 +2,11 @@
 
 import { isBase } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
-import { promptTokens } from '../pricing/usage.js';
+import { promptTokens, writtenTokens } from '../pricing/usage.js';
 import { sum } from '../system/statistics.js';
 import type { Size } from '../tokens/size.js';
 import { chooseTokenizer, scaleSize, sizeOfProse, sumSizes } from '../tokens/size.js';
-import type { Ledger, ListingPart, Load } from './model.js';
+import type { Ledger, ListingPart, Load, Request, Run } from './model.js';
 
 export const SYSTEM_PROMPT_NAME = 'system prompt';
 
@@ -44,4 +44,14 @@ export function scaleBase(load: Load, scale: number): Load {
     [shrink(load.size[0]), shrink(load.size[1])],
   ];
   return { ...load, parts, size: sumSizes(sizes) };
+}
+
+/** The client records its tools when a reply has ended. If the first was interrupted, earlier requests had them too. */
+export function backdateTools(loads: readonly Load[], requests: readonly Request[]): Load[] {
+  const tools = loads.find(({ kind, runs }) => kind === 'tool' && runs.length > 0);
+  const earlier = requests.slice(0, tools?.runs[0]?.[0] ?? 0).flatMap(({ usage }, index): Run[] => {
+    const billing = usage.cacheRead > 0 ? 'read' : writtenTokens(usage) > 0 ? 'written' : 'uncached';
+    return promptTokens(usage) > 0 ? [[index, 1, billing]] : [];
+  });
+  return loads.map((load) => (load === tools ? { ...load, runs: [...earlier, ...load.runs] } : load));
 }

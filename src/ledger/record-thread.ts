@@ -1,6 +1,6 @@
 import { BUILT_IN, findAgentOrigin } from '../claude/origins.js';
 import { promptTokens } from '../pricing/usage.js';
-import { measureBase, scaleBase } from './base.js';
+import { backdateTools, measureBase, scaleBase } from './base.js';
 import type { Thread } from './fold/state.js';
 import type { ListingPart, Load, Unsized } from './model.js';
 import { REASON_TRAITS } from './reasons.js';
@@ -33,7 +33,10 @@ function listLoads({ ledger }: Thread, toolTimes: ToolTimes): Load[] {
     };
   });
   const findFirstRequest = (load: Load): number => load.runs[0]?.[0] ?? ledger.requests.length;
-  return loads.sort((a, b) => findFirstRequest(a) - findFirstRequest(b));
+  return backdateTools(
+    loads.sort((a, b) => findFirstRequest(a) - findFirstRequest(b)),
+    ledger.requests,
+  );
 }
 
 /** The main thread's sources that speak in subagents too. */

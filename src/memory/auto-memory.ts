@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { type ClientSettings, findSetting, isSwitchedOn } from '../claude/settings.js';
+import { type ClientSettings, findSetting, readSwitch } from '../claude/settings.js';
 import { listFolder } from '../system/files.js';
 import { asString } from '../system/json.js';
 import { type Locations, transcriptsFolder } from '../system/locations.js';
@@ -22,9 +22,12 @@ function projectFolderName(where: Locations, project: string): string {
   return listFolder(transcriptsFolder(where)).find((entry) => entry.name.startsWith(start))?.name ?? start;
 }
 
+/** The variable wins over the setting, also when it says that auto memory is not disabled. */
 export const isAutoMemoryOn = (where: Locations, settings: ClientSettings): boolean =>
-  findSetting(settings, 'autoMemoryEnabled') !== false &&
-  !isSwitchedOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY', where, settings);
+  !(
+    readSwitch('CLAUDE_CODE_DISABLE_AUTO_MEMORY', where, settings) ??
+    findSetting(settings, 'autoMemoryEnabled') === false
+  );
 
 export function autoMemoryFolder(where: Locations, project: string, settings: ClientSettings): string {
   const chosen = asString(findSetting(settings, 'autoMemoryDirectory'))?.replace(/^~(?=[\\/])/, () => where.home);

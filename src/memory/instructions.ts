@@ -1,6 +1,7 @@
 // The order in which Claude Code looks for instruction files.
-import { join } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
 import { type ClientSettings, findSetting, SETTINGS_SCOPES } from '../claude/settings.js';
+import { escapeGlob } from '../system/glob.js';
 import { matchAnyGlob } from '../system/glob-list.js';
 import { asFields, asString, asStrings } from '../system/json.js';
 import { memoize } from '../system/memoize.js';
@@ -28,10 +29,18 @@ function findAgentsMode(settings: ClientSettings): string {
   return asString(asFields(plugin.options).instructionFiles) ?? 'claude-md-or-agents-md';
 }
 
-function compileExcludes(settings: ClientSettings): (path: string) => boolean {
+/** The client also tries an absolute pattern with links resolved, up to the parent of the last name before a wildcard. */
+function addResolvedGlob(glob: string, disk: Disk): string[] {
+  const folder = posix.dirname(/^[^*?{[]*/.exec(glob)?.[0] ?? '');
+  return isAbsolute(glob) && folder !== '/'
+    ? [glob, escapeGlob(withSlashes(disk.realPath(folder))) + glob.slice(folder.length)]
+    : [glob];
+}
+
+function compileExcludes(settings: ClientSettings, disk: Disk): (path: string) => boolean {
   const globs = SETTINGS_SCOPES.flatMap((scope) => asStrings(settings[scope].claudeMdExcludes))
     .filter((glob) => glob !== '' && glob.length <= MAX_GLOB_CHARACTERS)
-    .map(withSlashes);
+    .flatMap((glob) => addResolvedGlob(withSlashes(glob), disk));
   // The client takes each entry by itself, so one that starts with `!` excludes all that it does not name.
   const isNamed = matchAnyGlob(globs.filter((glob) => !/^!(?!\()/.test(glob)));
   const spared = globs.filter((glob) => /^!(?!\()/.test(glob)).map((glob) => matchAnyGlob([glob.slice(1)]));
@@ -72,7 +81,7 @@ export function loadInstructions(sources: InstructionSources): MemoryTree {
   const { project, home, settings, managedFolder, userFolder, allowsExternalImports } = sources;
   const disk: Disk = { ...sources.disk, realPath: memoize(sources.disk.realPath) };
   const tree: MemoryTree = { project, files: [], deadImports: [], warnings: [] };
-  const isExcluded = compileExcludes(settings);
+  const isExcluded = compileExcludes(settings, disk);
   const walk: Walk = { disk, home, tree, isExcluded, allowsExternalImports, visited: new Set() };
   const mode = findAgentsMode(settings);
 

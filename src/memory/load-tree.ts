@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { findProjectState, readClientState } from '../claude/client-state.js';
-import { type ClientSettings, isSwitchedOn, readClientSettings } from '../claude/settings.js';
+import { type ClientSettings, readClientSettings, readSwitch } from '../claude/settings.js';
 import { listSettingsWarnings } from '../claude/settings-warnings.js';
 import { stripComments } from '../markdown/comments.js';
 import { resolveLinks, tryStat } from '../system/files.js';
@@ -10,6 +10,7 @@ import { findRepository, listAncestors } from '../system/repository.js';
 import { readExactCounts } from '../tokens/exact-counts.js';
 import { agentIndexPaths, autoMemoryFolder, isAutoMemoryOn, readAutoMemory } from './auto-memory.js';
 import { realDisk } from './disk.js';
+import { findMainAgentIndex } from './extensions/find-extensions.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
 import { INDEX_FILE } from './kinds.js';
 import { type LaunchSet, listLaunchFiles } from './launch-set.js';
@@ -56,7 +57,13 @@ export type FindFiles = (patterns: string[], folder: string) => string[];
 /** Names in the wrong case are found too, so that they can be reported. */
 const NESTED_FILES = ['**/{[Cc][Ll][Aa][Uu][Dd][Ee]{,.local}.[Mm][Dd],AGENTS.md}', '**/.claude/rules/**/*.md'];
 
-function loadAutoMemory(where: Locations, project: string, folder: string, findFiles: FindFiles): MemoryFile[] {
+function loadAutoMemory(
+  where: Locations,
+  project: string,
+  folder: string,
+  findFiles: FindFiles,
+  mainAgentIndex?: string,
+): MemoryFile[] {
   const agentIndexes = agentIndexPaths(where, project);
   const topics = [folder, ...agentIndexes.map(({ path }) => dirname(path))].flatMap((each) =>
     findFiles(['**/*.md'], each)
@@ -66,7 +73,11 @@ function loadAutoMemory(where: Locations, project: string, folder: string, findF
   return [
     ...loadAutoMemoryFile(join(folder, INDEX_FILE), 'index', { loads: 'launch' }),
     ...agentIndexes.flatMap(({ path, agentType }) =>
-      loadAutoMemoryFile(path, 'index', { loads: 'lazy', why: `when the ${agentType} subagent starts` }),
+      loadAutoMemoryFile(
+        path,
+        'index',
+        path === mainAgentIndex ? { loads: 'launch' } : { loads: 'lazy', why: `when the ${agentType} subagent starts` },
+      ),
     ),
     ...topics.flatMap((path) => loadAutoMemoryFile(path, 'topic', { loads: 'lazy', why: 'when Claude reads it' })),
   ];
@@ -87,14 +98,14 @@ export function loadTree(where: Locations, folder: string, findFiles: FindFiles 
   const hasAutoMemory = isAutoMemoryOn(where, settings);
   const found = tree.files.concat(
     hasAutoMemory
-      ? loadAutoMemory(where, project, memoryFolder, findFiles)
+      ? loadAutoMemory(where, project, memoryFolder, findFiles, findMainAgentIndex(where, project, settings))
       : loadAutoMemoryFile(
           join(memoryFolder, INDEX_FILE),
           'index',
           describeObstacle('switchedOff', 'auto memory is off'),
         ),
   );
-  const files = isSwitchedOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS', where, settings) ? found.map(switchOff) : found;
+  const files = readSwitch('CLAUDE_CODE_DISABLE_CLAUDE_MDS', where, settings) ? found.map(switchOff) : found;
   return {
     ...tree,
     files,

@@ -1,16 +1,18 @@
 // What a repository alone would load: no user-level, parent or git-ignored file.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { warnOfBadSettings } from '../claude/settings-warnings.js';
 import { MemtollError } from '../system/errors.js';
 import { resolveLinks } from '../system/files.js';
-import { git, gitList, ignoredAmong, workTreeFiles } from '../system/git.js';
+import { git, ignoredAmong } from '../system/git.js';
 import { asFields, parseJson } from '../system/json.js';
 import { isInside, relativeTo } from '../system/paths.js';
 import { shellWord } from '../system/plain-text.js';
 import { findRepository, listAncestors } from '../system/repository.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
 import { warnOfUnlistedFolder } from './obstacles.js';
-import { createRepositoryDisk, type FileList, listCommit, listWorkTree } from './repository-disk.js';
+import { createRepositoryDisk } from './repository-disk.js';
+import type { FileList } from './repository-files.js';
+import { addDiskFile, createFileList, listCommit, listWorkTree } from './repository-files.js';
 import { findFiles, requireFolder } from './scan-tree.js';
 import type { DeadImport, MemoryTree } from './tree.js';
 
@@ -32,7 +34,7 @@ function loadListing({ root, project }: Checkout, listing: FileList): MemoryTree
   const disk = createRepositoryDisk(root, listing);
   const settingsPath = join(project, '.claude', 'settings.json');
   const settingsText = disk.inspect(settingsPath)?.type === 'file' ? disk.read(settingsPath) : '';
-  const memoryFiles = listing.paths.filter((path) =>
+  const memoryFiles = [...listing.files.keys()].filter((path) =>
     /(?:^|\/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md$|\.claude\/rules\/)/.test(path),
   );
   const tree = loadInstructions({
@@ -52,16 +54,11 @@ function loadListing({ root, project }: Checkout, listing: FileList): MemoryTree
   return { ...tree, warnings: [...warnOfBadSettings(relativeTo(settingsPath, root), settingsText), ...tree.warnings] };
 }
 
-/** An import of a personal file, or into a submodule, is there for some people and not for others. */
-function keepDeadForEveryone(root: string, imports: readonly DeadImport[]): DeadImport[] {
-  if (imports.length === 0) return [];
-  const staged = gitList(root, ['ls-files', '-z', '--stage']) ?? [];
-  const linked = staged
-    .filter((entry) => /^1[26]0000 /.test(entry))
-    .map((entry) => join(root, entry.slice(entry.indexOf('\t') + 1)));
-  const inside = imports.filter(
-    ({ target }) => isInside(target, root) && !linked.some((path) => target !== path && isInside(target, path)),
-  );
+/** An import of a personal file is there for some people and not for others. */
+function keepDeadForEveryone(root: string, { files }: FileList, imports: readonly DeadImport[]): DeadImport[] {
+  const isBehindLink = (target: string): boolean =>
+    listAncestors(dirname(target)).some((folder) => 'link' in (files.get(relativeTo(folder, root))?.findEntry() ?? {}));
+  const inside = imports.filter(({ target }) => isInside(target, root) && !isBehindLink(target));
   const ignored = ignoredAmong(inside.map(({ target }) => target));
   return inside.filter(({ target }) => !ignored.has(target));
 }
@@ -69,17 +66,14 @@ function keepDeadForEveryone(root: string, imports: readonly DeadImport[]): Dead
 export function loadWorkTree(checkout: Checkout): MemoryTree {
   const { root } = checkout;
   const unlisted: string[] = [];
-  const paths = findRepository(root)
-    ? workTreeFiles(root)
-    : findFiles(['**'], root, (folder) => unlisted.push(folder)).map((path) => relativeTo(path, root));
-  if (!paths)
-    throw new MemtollError(
-      `git cannot list the files in ${root}. Check that git is installed and that "git status" works there.`,
-    );
-  const tree = loadListing(checkout, listWorkTree(root, paths));
+  const isRepository = findRepository(root) !== undefined;
+  const list = isRepository ? listWorkTree(root) : createFileList();
+  for (const path of isRepository ? [] : findFiles(['**'], root, (folder) => unlisted.push(folder)))
+    addDiskFile(list, root, relativeTo(path, root));
+  const tree = loadListing(checkout, list);
   return {
     ...tree,
-    deadImports: keepDeadForEveryone(root, tree.deadImports),
+    deadImports: keepDeadForEveryone(root, list, tree.deadImports),
     warnings: [...tree.warnings, ...unlisted.map(warnOfUnlistedFolder)],
   };
 }

@@ -1,6 +1,8 @@
 // The one way for a command to open a project, so that all of them give the same answer about it.
 
 import { resolve } from 'node:path';
+import { findChosenModel } from '../claude/model-choice.js';
+import { readClientSettings } from '../claude/settings.js';
 import { readConfig } from '../config/read-config.js';
 import type { Session } from '../figures/selection.js';
 import { selectSessions } from '../figures/selection.js';
@@ -32,7 +34,7 @@ export interface Project extends Workspace {
   readonly tree: MemoryTree;
   /** The sessions of every project in the same period. `sessions` has those started in this folder or below it. */
   allSessions: Session[];
-  /** The one that was asked for, or else the one last used here. */
+  /** The one that was asked for, or else the one that the settings choose, or else the one last used here. */
   model: string;
 }
 
@@ -70,7 +72,7 @@ export function openProject(caller: Caller, typed: string, options: { model?: st
     prices: createPriceList(config),
     sessions,
     allSessions,
-    model: options.model ?? latestModel(sessions),
+    model: options.model ?? findChosenModel(where, readClientSettings(where, folder)) ?? latestModel(sessions),
     get tree() {
       return readTree();
     },

@@ -8,6 +8,7 @@ import { type History, type HistoryQuery, loadHistory } from '../history/history
 import { isTrial } from '../history/trials.js';
 import { createPriceList, type PriceList, parseTariffModel } from '../pricing/look-up.js';
 import { DEFAULT_MODEL } from '../pricing/model-id.js';
+import { windowTokens } from '../pricing/window.js';
 import { MemtollError } from '../system/errors.js';
 import { tryStat } from '../system/files.js';
 import { ALL_TIME, type Period } from '../system/time.js';
@@ -61,8 +62,12 @@ export function openWorkspace(caller: Caller, query: WorkspaceQuery = {}): Works
   return { ...history, config, prices: createPriceList(config), sessions };
 }
 
-export const latestModel = (sessions: readonly Session[]): string =>
-  parseTariffModel(sessions.at(-1)?.main.requests.at(-1)?.tariff ?? DEFAULT_MODEL);
+/** Replies name the bare model, so its large window shows only in how it was asked for. */
+export function latestModel(sessions: readonly Session[]): string {
+  const { requests, askedModel } = sessions.at(-1)?.main ?? {};
+  const model = parseTariffModel(requests?.at(-1)?.tariff ?? DEFAULT_MODEL);
+  return askedModel && windowTokens(askedModel) > windowTokens(model) ? `${model}[1m]` : model;
+}
 
 export function findSession(sessions: readonly Session[], prefix: string): Session {
   const exact = sessions.filter(({ record }) => record.id === prefix);

@@ -12,7 +12,7 @@ export function measureSession(caller: Caller, sessionId: string, copy: Copy): M
   const session = openTotals(caller, { wants: (id) => id === sessionId }).totals.find(({ id }) => id === sessionId);
   if (!session)
     return { launchTokens: null, carriedTokens: null, costUsd: null, requests: null, loadedFiles: [], fetched: [] };
-  const { memory, extensions, costUsd, requests } = sumFigures(session.tallies);
+  const { memory, extensions, costUsd, isCostPartial, unrecorded, requests } = sumFigures(session.tallies);
   const fetched = [
     ...memory.sources.filter(({ kind }) => KIND_TRAITS[kind].isFetched || kind === 'scoped'),
     ...extensions.sources.filter(({ kind }) => kind === 'body'),
@@ -21,7 +21,7 @@ export function measureSession(caller: Caller, sessionId: string, copy: Copy): M
   return {
     launchTokens: memory.launchTokens,
     carriedTokens: memory.carriedTokens,
-    costUsd,
+    costUsd: costUsd === null || isCostPartial ? null : costUsd + (unrecorded?.costUsd ?? 0),
     requests,
     loadedFiles: launched.map(({ name }) => copy.findOriginal(name)).sort(),
     fetched: fetched.map(({ name }) => copy.findOriginal(name)).sort(),

@@ -104,7 +104,8 @@ export async function playRun(caller: Caller, original: Original, copy: Copy, or
   const wallMs = Math.round(performance.now() - startedAt);
   const output = parseHeadlessOutput(ending.stdout);
   const measures = measureSession(caller, sessionId, copy);
-  const costUsd = output.costUsd ?? measures.costUsd;
+  // The client knows nothing of the prices in memtoll's config.
+  const costUsd = measures.costUsd ?? output.costUsd ?? null;
   const spent = { spentUsd: costUsd ?? 0, refusedTools: output.refusedTools };
 
   const check = task.check && redirect(task.check, root, copy.root);

@@ -8,19 +8,24 @@ const SOURCES = [
   /^As you answer the user's questions, you can use the following context:\n# claudeMd/,
   /^(?:Base directory for this skill|The following skills were invoked|Notes: )/,
   /^(?:\w+(?::\S+)? hook (?:success|additional context|feedback|blocking error|error)|Stop hook blocking error)/,
+  /^The text below is the output of a hook/,
   /^(?:Result of calling the Read tool|Note: \/\S+ (?:was modified|changed))/,
   /^(?:# MCP Server Instructions|marker\d{3}x|- Run check \d+ of set)/,
 ];
 const CLIENTS_OWN = [
   /^(?:As you answer the user's questions|Attribution for git commits|Today's date is|The date has changed)/,
   /^(?:The following (?:deferred tools|skills are available)|Available agent types|New agent types)/,
-  /^(?:Called the Read tool|Note: \/\S+ was read before|Tool loaded\.|<total_tokens>)/,
+  /^(?:Called the Read tool|Note: \/\S+ was read before|Tool loaded\.|<total_tokens>|<tools-used-before-summary>)/,
   /^(?:The session's working directory has changed|\[SYSTEM NOTIFICATION|<task-notification>)/,
   /^(?:CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE|<fork-boilerplate>|<local-command-|<command-)/,
   /^(?:\[Request interrupted|Continue from where you left off|Skill \S+ is already loaded|\(Re-invocation of)/,
-  /^(?:\w+ output style is active|Another Claude session sent a message|<teammate-message|<persisted-output>)/,
+  /^(?:\w+ output style is active|Other agents active in this session|Another Claude session sent a message|<teammate-message|<persisted-output>)/,
 ];
-const CONVERSATION = [/\(step \d+\)/, /^This session is being continued/, /^<bash-(?:input|stdout)>/];
+const CONVERSATION = [
+  /\(step \d+\)/,
+  /^(?:This session is being continued|Summary \d+\.\n)/,
+  /^<bash-(?:input|stdout)>/,
+];
 
 /** The texts that memtoll takes for a kind of attachment that it knows, and the prompts that were typed. */
 function listRecordedTexts({ transcripts }) {
@@ -50,7 +55,7 @@ function listUnknownPieces({ role, type, text }, recorded) {
     .flatMap((piece) => recorded.reduce((rest, known) => rest.flatMap((each) => each.split(known)), [piece]))
     .map((piece) => piece.trim())
     .filter((piece) => piece !== '' && ![...CLIENTS_OWN, ...CONVERSATION].some((kind) => kind.test(piece)))
-    .filter((piece) => !(SOURCES.some((kind) => kind.test(piece)) && holdsMark(piece)));
+    .filter((piece) => !(SOURCES.some((kind) => kind.test(piece)) && holdsMark(text)));
 }
 
 export function findUnknownText(recording, requests) {

@@ -12,6 +12,7 @@ export function tallyTools(requests) {
   return tools;
 }
 
+const countReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assistant').length;
 const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
 
 /** The tokens of each loss: what the request before had cached, and this one, which carries its reply, did not read. */
@@ -35,7 +36,7 @@ export function listLosses({ transcripts, requests }) {
       const parents = new Map(rows.map((row) => [row.uuid, row]));
       const continues = (request, previous) => {
         for (let row = rows.find((each) => each.message?.id === request.id); row; row = parents.get(row.parentUuid))
-          if (row.message?.id === previous.id) return true;
+          if (row.message?.id === previous.id) return countReplies(request) > countReplies(previous);
         return false;
       };
       return own.slice(1).flatMap((request, at) => {

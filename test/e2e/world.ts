@@ -67,6 +67,7 @@ export async function createWorld({ version = undefined, root = undefined } = {}
     sources,
     settings,
     clientState,
+    editJson,
     marked,
     open: (args = [], options = {}) => openHeadless(world, args, options),
     allow: (...rules) => settings((all) => all.permissions.allow.push(...rules)),

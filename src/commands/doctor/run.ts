@@ -1,14 +1,18 @@
 import { accessSync, constants } from 'node:fs';
+import type { Installation } from '../../../install/doctor.js';
 import { type Checkup, examineInstall, verdict } from '../../../install/doctor.js';
+import { listUnreadPolicies } from '../../claude/settings-warnings.js';
 import type { History } from '../../history/history.js';
 import { readEventLog } from '../../history/hook-log.js';
+import { hasRequests } from '../../ledger/session.js';
 import { line } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
 import { RECENT_DAYS, recentPeriod } from '../../project/project.js';
 import { openHistory } from '../../project/workspace.js';
-import { tryStat } from '../../system/files.js';
+import { resolveLinks, tryStat } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
-import { eventLogPath } from '../../system/locations.js';
+import { eventLogPath, transcriptsFolder } from '../../system/locations.js';
+import { isInside } from '../../system/paths.js';
 import { listAncestors } from '../../system/repository.js';
 import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
 import type { Drift } from './drift.js';
@@ -44,10 +48,47 @@ function examineFolder({ where }: Caller): Checkup {
   }
 }
 
+/** Whatever the settings look like, a session that began after the install and left no log ran without the hooks. */
+function examineLogs(
+  { where, cwd }: Caller,
+  { records, files }: History,
+  hooks: NonNullable<Installation['hooks']>,
+): Checkup {
+  const latestFirst = records
+    .filter(({ id, createdAt, project }) => {
+      const isOwn = isInside(files.get(id)?.main?.path ?? '', transcriptsFolder(where));
+      return isOwn && createdAt > hooks.since && (hooks.isEverywhere || project === resolveLinks(cwd));
+    })
+    .filter((record) => hasRequests(record) && !record.isCapture)
+    .sort((a, b) => b.createdAt - a.createdAt);
+  const logged = latestFirst.findIndex(({ id }) =>
+    readEventLog(eventLogPath(where, id)).events.some(({ type }) => type !== 'quota'),
+  );
+  const silent = logged < 0 ? latestFirst.length : logged;
+  const problem = `the hooks did not run in the latest ${silent === 1 ? 'session' : `${silent} sessions`}. Unless Claude Code ran with --bare or --safe-mode, it has dropped the settings: "claude doctor" names a value of the wrong type.`;
+  return verdict(
+    'Hook log',
+    silent > 0 ? problem : undefined,
+    logged < 0 ? 'no session since the install' : 'the latest session has one',
+  );
+}
+
+function examinePolicies({ where }: Caller): Drift {
+  const found = listUnreadPolicies(where);
+  const unread = found.join(' and ') || 'a device profile, the Windows registry or claude.ai';
+  return {
+    ...verdict('Managed settings', undefined, `files are read, but policies from ${unread} are not`),
+    isNotice: found.length > 0,
+  };
+}
+
 export async function run(caller: Caller, options: FormatOptions): Promise<void> {
   const history = openHistory(caller, { period: recentPeriod() });
+  const { checkups, hooks } = await examineInstall(caller.where, caller.cwd, caller.shippedFolder);
   const checks: Drift[] = [
-    ...(await examineInstall(caller.where, caller.cwd, caller.shippedFolder)),
+    ...checkups,
+    ...(hooks ? [examineLogs(caller, history, hooks)] : []),
+    examinePolicies(caller),
     examineFolder(caller),
     examineRecords(caller, history),
     ...examineDrift(history.records.flatMap(({ id }) => history.files.get(id) ?? [])),

@@ -1,12 +1,15 @@
 import { applyInstall } from '../../../install/apply.js';
 import { parseSettings } from '../../../install/entries.js';
-import { findStatusLine, listEmbeddingEntries, showsOurLine } from '../../../install/find-entries.js';
+import { findStatusLine, findTheirLine, listEmbeddingEntries, showsOurLine } from '../../../install/find-entries.js';
 import { isKitCurrent, kitFolderPath } from '../../../install/kit-files.js';
+import type { SettingsChange } from '../../../install/plan.js';
 import { type InstallScope, planInstall } from '../../../install/plan.js';
+import type { Panel } from '../../output/document.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
+import { fromHome } from '../../system/paths.js';
 import { showChange } from '../../terminal/show-settings-change.js';
-import { confirm, show } from '../../terminal/terminal.js';
+import { confirm, print, show } from '../../terminal/terminal.js';
 
 export interface InstallOptions {
   scope: InstallScope;
@@ -16,6 +19,19 @@ export interface InstallOptions {
 
 const SHARED_FILE =
   'This file is shared, so it gets the hooks and no status line, which would hide each teammate\'s own. "memtoll install" or --scope local adds the line for you.';
+
+function describeInstall({ path, before }: SettingsChange, showsLine: boolean, home: string): Panel {
+  const hasOwnLine = findTheirLine(findStatusLine(parseSettings(before))) !== undefined;
+  return [
+    line(`memtoll adds hooks${showsLine ? ' and a status line' : ''} to ${fromHome(path, home)}.`),
+    line("The hooks note the sizes of memory files, and save each session's figures when it ends."),
+    showsLine &&
+      line(`The status line shows memory tokens and the cache hit rate${hasOwnLine ? ', below your own line' : ''}.`),
+    line(
+      'Nothing is added to any prompt, and nothing leaves this machine. "memtoll uninstall" takes it all out again.',
+    ),
+  ];
+}
 
 export async function run(caller: Caller, options: InstallOptions): Promise<void> {
   const plan = planInstall(caller.where, options.scope, caller.cwd);
@@ -28,7 +44,11 @@ export async function run(caller: Caller, options: InstallOptions): Promise<void
   if (!changesSettings && isCurrent)
     return show([[line(`memtoll is already installed in ${plan.path}. Nothing to change.`), kept]]);
 
-  if (changesSettings) await showChange(plan);
+  if (changesSettings) {
+    show([describeInstall(plan, showsLine, caller.where.home)]);
+    print('');
+    await showChange(plan);
+  }
   show([
     [line(isCurrent ? 'The scripts are current.' : `The scripts go in ${kitFolderPath(caller.where)}`), kept],
     [!showsLine && note(SHARED_FILE)],

@@ -1,8 +1,9 @@
 // What skills, slash commands and agents add to every prompt, once the client has fitted them to its budget.
-import { findSetting, readClientSettings } from '../../claude/settings.js';
+
+import { findWindowTokens } from '../../claude/model-choice.js';
+import { findSetting, findVariable, readClientSettings } from '../../claude/settings.js';
 import { type Extension, findExtensions } from '../../memory/extensions/find-extensions.js';
-import { windowTokens } from '../../pricing/window.js';
-import { asAmount, asFields } from '../../system/json.js';
+import { asAmount } from '../../system/json.js';
 import type { Locations } from '../../system/locations.js';
 import { sum } from '../../system/statistics.js';
 import { tokensOfText } from '../../tokens/estimate.js';
@@ -15,7 +16,7 @@ const BUILT_IN_CHARACTERS = 6450;
 export interface ScannedExtension extends Pick<Extension, 'name' | 'type' | 'origin' | 'path' | 'hiddenBy'> {
   /** Of its line in the listing. 0 when it is hidden. */
   tokens: number;
-  /** The listing is over its budget, so this one loses its description. */
+  /** It has no description, by a setting or because the listing is over its budget. */
   isNameOnly: boolean;
 }
 
@@ -26,11 +27,10 @@ export interface Listings {
 
 function findBudgetCharacters(where: Locations, project: string, model: string): number {
   const settings = readClientSettings(where, project);
-  const variable = 'SLASH_COMMAND_TOOL_CHAR_BUDGET';
   const share = asAmount(findSetting(settings, 'skillListingBudgetFraction')) ?? BUDGET_SHARE;
   return (
-    Number(asFields(findSetting(settings, 'env'))[variable] ?? where.env[variable]) ||
-    windowTokens(model) * assumeCharactersPerToken(model) * share
+    Number(findVariable('SLASH_COMMAND_TOOL_CHAR_BUDGET', where, settings)) ||
+    findWindowTokens(model, where, settings) * assumeCharactersPerToken(model) * share
   );
 }
 
@@ -54,7 +54,7 @@ export function scanListings(where: Locations, project: string, model: string): 
   const nameOnly = findNameOnly(skills, findBudgetCharacters(where, project, model));
   const items = extensions.map((extension): ScannedExtension => {
     const { name, type, origin, path, hiddenBy } = extension;
-    const isNameOnly = nameOnly.has(extension);
+    const isNameOnly = nameOnly.has(extension) || extension.line === nameAlone(extension);
     const tokens = hiddenBy ? 0 : tokensOfText(`${isNameOnly ? nameAlone(extension) : extension.line}\n`, model);
     return { name, type, origin, path, hiddenBy, tokens, isNameOnly };
   });

@@ -1,3 +1,5 @@
+import { findWindowTokens } from '../../claude/model-choice.js';
+import { readClientSettings } from '../../claude/settings.js';
 import { launchFiles, type MemoryTree } from '../../memory/tree.js';
 import type { Caller } from '../../project/caller.js';
 import { listProjectWarnings, openProject } from '../../project/project.js';
@@ -56,6 +58,7 @@ export async function run(caller: Caller, options: ScanOptions, folder: string =
     extensions,
     withSections: options.sections,
     exact: counted.tokensByPath,
+    windowTokens: findWindowTokens(model, caller.where, readClientSettings(caller.where, tree.project)),
     earlierCounts: readExactCounts(caller.where),
   });
   const scan = options.sections ? await maskSecrets(whole, tree) : whole;

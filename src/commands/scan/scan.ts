@@ -6,7 +6,6 @@ import type { Obstacle } from '../../memory/obstacles.js';
 import type { Kind } from '../../memory/source-kinds.js';
 import type { DeadImport, FileLine, MemoryFile, MemoryTree, Scope, Timing } from '../../memory/tree.js';
 import { listArrivals } from '../../memory/triggers.js';
-import { windowTokens } from '../../pricing/window.js';
 import { formatCount } from '../../system/format-numbers.js';
 import { groupBy, median, sum } from '../../system/statistics.js';
 import type { ExactCounts } from '../../tokens/estimate.js';
@@ -111,6 +110,7 @@ interface ScanExtras {
   /** By path, when the client was just asked. */
   exact?: ReadonlyMap<string, number>;
   earlierCounts: ExactCounts;
+  windowTokens: number;
 }
 
 function measureFile(file: MemoryFile, model: string, extras: ScanExtras): ScannedFile {
@@ -134,14 +134,15 @@ export function buildScan(tree: MemoryTree, model: string, extras: ScanExtras): 
     ...(launch.length > 0 ? [wrapperSize(launch.map((file) => file.path))] : []),
     ...(tree.autoMemoryFolder ? [autoMemoryInstructionsSize(model)] : []),
   ];
-  const windowCharacters = windowTokens(model) * assumeCharactersPerToken(model);
+  const { windowTokens } = extras;
+  const windowCharacters = windowTokens * assumeCharactersPerToken(model);
   return {
     project: tree.project,
     model,
     launchTokens,
     framingTokens: sum(framing.map((size) => tokensIn(size, model))),
-    windowTokens: windowTokens(model),
-    windowShare: launchTokens / windowTokens(model),
+    windowTokens,
+    windowShare: launchTokens / windowTokens,
     launchCharacters: sum(launch.filter((file) => file.kind !== 'index').map((file) => file.characters)),
     launchLimitCharacters: Math.max(LAUNCH_LIMIT.leastCharacters, windowCharacters * LAUNCH_LIMIT.windowShare),
     files,

@@ -47,8 +47,10 @@ const FOLD_BY_TYPE: FoldFunctions = {
     step.thread.mainAgent = name;
     noteUse(step, `agent:${name}`, true);
   },
-  prompt({ thread, at }, { isTyped }) {
-    if (isTyped) thread.firstPromptAt ??= at;
+  prompt({ thread, at, offset }, { isTyped }) {
+    if (!isTyped) return;
+    thread.firstPromptAt ??= at;
+    thread.promptOffset = offset;
   },
   clearedResults({ thread }, { toolUseIds }) {
     dropLoads(thread.ledger, (load) => load.kind !== 'saving' && toolUseIds.includes(load.toolUseId ?? ''));

@@ -24,6 +24,7 @@ export function foldForkStart(step: Step, { parentRowId }: EntryOfType<'forkStar
   thread.pointed = [...parent.pointed];
   thread.loadedFiles = { ...parent.loadedFiles };
   thread.memoryServers = [...parent.memoryServers];
+  thread.mainAgent = parent.mainAgent;
   thread.savedOutputs = { ...parent.savedOutputs };
   thread.schemaSizes = { ...parent.schemaSizes };
   thread.recordsSystemPrompt = parent.recordsSystemPrompt;

@@ -5,30 +5,40 @@ import { parentFolder, resolvePath } from '../../system/paths.js';
 import { matchLines } from './match-lines.js';
 import { noteRead } from './reads.js';
 import type { Step } from './state.js';
-import { getProject } from './state.js';
+import { getMainFold, getProject } from './state.js';
 
 /** A skill's own text may share a line with memory, but not this many in a row. */
 const LEAST_UNMARKED_LINES = 5;
 
-function listKnownMemory(step: Step, isMarked: boolean): string[] {
-  const { loadedFiles, pointed, indexFolders, hasLaunched } = step.thread;
+/** Memory may name a skill's own file, whose text is then no copy of anything. */
+const DEFINITION = /[\\/](?:SKILL\.md$|commands[\\/])/i;
+
+function listKnownMemory(step: Step): string[] {
+  const threads = [step.thread, getMainFold(step).threads[0]];
   // The first prompt's rows come before launch memory.
-  const coming = hasLaunched ? undefined : step.context.launchOnDisk(getProject(step));
-  const launch = coming ? listLaunchFiles(coming) : [];
-  const loaded = [...Object.keys(loadedFiles), ...launch.map(({ path }) => path)];
-  if (!isMarked) return [...new Set(loaded)];
-  const folders = [...indexFolders, ...(coming?.index ? [parentFolder(coming.index.path)] : [])];
-  const notes = folders.flatMap((cwd) =>
-    step.reading.transcript.disk.listFiles(cwd).map((name) => resolvePath(name, { cwd, home: step.context.home })),
-  );
-  return [...new Set([...loaded, ...notes, ...pointed, ...launch.flatMap(({ names }) => names)])];
+  const coming = threads.some(({ hasLaunched }) => hasLaunched)
+    ? undefined
+    : step.context.launchOnDisk(getProject(step));
+  const folders = [
+    ...threads.flatMap(({ indexFolders }) => indexFolders),
+    ...(coming?.index ? [parentFolder(coming.index.path)] : []),
+  ];
+  const paths = [
+    ...threads.flatMap(({ loadedFiles }) => Object.keys(loadedFiles)),
+    ...(coming ? listLaunchFiles(coming).flatMap(({ path, names }) => [path, ...names]) : []),
+    ...[...new Set(folders)].flatMap((cwd) =>
+      step.reading.transcript.disk.listFiles(cwd).map((name) => resolvePath(name, { cwd, home: step.context.home })),
+    ),
+    ...step.thread.pointed,
+  ];
+  return [...new Set(paths)].filter((path) => !DEFINITION.test(path));
 }
 
 /** Notes each memory file in the text, and gives the text without them. */
 export function takePrintedFiles(step: Step, { text, printed }: EntryOfType<'addedText'>, via: string): string {
   let rest = text;
   const { disk } = step.reading.transcript;
-  const files = listKnownMemory(step, printed !== undefined).map((path) => ({ path, text: disk.readText(path) ?? '' }));
+  const files = listKnownMemory(step).map((path) => ({ path, text: disk.readText(path) ?? '' }));
   for (const [at, piece] of (printed ?? [text]).entries()) {
     const lines = piece.split('\n');
     const matched = matchLines(lines, files, []);

@@ -52,7 +52,10 @@ export function openRequest(step: Step, reply: Reply): BilledRequest {
     memory: undefined,
     followsRewind: hasRewound(thread.ledger) || undefined,
   };
-  thread.askedModel = reply.askedModel ?? thread.askedModel ?? step.context.parent?.threads[0].askedModel;
+  // A reply's own field lacks the `[1m]` that an earlier row may have given.
+  const isKnown = reply.askedModel !== undefined && thread.askedModel?.startsWith(`${reply.askedModel}[`);
+  thread.askedModel =
+    (isKnown ? undefined : reply.askedModel) ?? thread.askedModel ?? step.context.parent?.threads[0].askedModel;
   addRequest(thread.ledger, request);
   // Copied rows come first in a file, so no request after the thread's first own one can be inherited.
   if (!thread.hasOwnRequest && step.context.isInherited?.(request)) request.isInherited = true;

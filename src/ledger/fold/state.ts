@@ -91,6 +91,8 @@ export interface Thread {
   /** Whether rows name their parents, without which a rewind cannot be told. */
   isChained?: boolean;
   firstPromptAt?: number;
+  /** Where the latest typed prompt lies. */
+  promptOffset?: number;
   /** When the latest prompt or tool result was ready. */
   readyAt?: number;
   /** Whether a prompt or a tool result has come since the last row of a reply. */
@@ -204,6 +206,7 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   lastRowId: undefined,
   isChained: undefined,
   firstPromptAt: undefined,
+  promptOffset: undefined,
   readyAt: undefined,
   hasNewInput: undefined,
   hasOwnRequest: undefined,

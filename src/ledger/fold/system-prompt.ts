@@ -18,7 +18,6 @@ import type { ResidentLoad } from '../model.js';
 import { type NewLoad, noteLoad } from './loads.js';
 import { noteIndexFolder } from './recorded-launch.js';
 import { listLoadedSchemas } from './server-text.js';
-import type { Thread } from './state.js';
 import { MAIN_THREAD, type Step } from './state.js';
 
 const MEMORY_HEADING = /^# (?:Memory|auto memory|Persistent Agent Memory)$/m;
@@ -59,10 +58,10 @@ function listMemoryLoads(step: Step, section: string): HeadLoad[] {
 }
 
 /** A subagent's system prompt opens with the agent's own text. A teammate's is Claude Code's, with that text appended. */
-function splitAgentText({ agentType, mainAgent, isFork }: Thread, part: string): { body: string; rest: string } {
+function splitAgentText(agent: string | undefined, part: string): { body: string; rest: string } {
   const [own = '', appended = ''] = part.split(TEAMMATE_AGENT_HEADING);
   if (part.includes(TEAMMATE_HEADING)) return { body: appended, rest: own };
-  if (!(agentType ?? mainAgent) || isFork) return { body: '', rest: part };
+  if (!agent) return { body: '', rest: part };
   const memoryAt = part.search(MEMORY_HEADING);
   return memoryAt < 0 ? { body: part, rest: '' } : { body: part.slice(0, memoryAt), rest: part.slice(memoryAt) };
 }
@@ -75,10 +74,11 @@ function splitPart(step: Step, part: string, at: number): { loads: HeadLoad[]; o
       own: '',
       loads: [{ name: `style:${style}`, kind: 'body', size: estimateSize(part), origin: findStyleOrigin(style) }],
     };
-  const { body, rest } = at === 0 ? splitAgentText(step.thread, part) : { body: '', rest: part };
-  const agent = step.thread.agentType ?? step.thread.mainAgent ?? '';
+  const { agentType, mainAgent, isFork } = step.thread;
+  const agent = isFork ? mainAgent : (agentType ?? mainAgent);
+  const { body, rest } = at === 0 ? splitAgentText(agent, part) : { body: '', rest: part };
   const loads: HeadLoad[] = body
-    ? [{ name: `agent:${agent}`, kind: 'body', size: estimateSize(body), origin: findAgentOrigin(agent) }]
+    ? [{ name: `agent:${agent}`, kind: 'body', size: estimateSize(body), origin: findAgentOrigin(agent ?? '') }]
     : [];
   const memoryAt = rest.search(MEMORY_HEADING);
   if (memoryAt < 0) return { loads, own: rest };
@@ -121,5 +121,6 @@ export function measureOpeningRow({ thread }: Step, { entry, rendered, parentId 
   const isPrompt = entry.type === 'prompt';
   if (isPrompt && parentId && thread.id === MAIN_THREAD && thread.lastRowId === undefined) opening.message = null;
   const said = isPrompt ? [entry] : entry.type === 'results' ? entry.results : [];
+  if (!isPrompt) opening.typed += sumLengths(said.map(({ text }) => text));
   opening.message &&= sumSizes([opening.message, ...said.map(({ text }) => estimateSize(text))]);
 }

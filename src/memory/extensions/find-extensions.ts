@@ -1,14 +1,19 @@
 // The skills, slash commands and agents that Claude Code would list if it were started in a folder.
-import { join } from 'node:path';
-import { listEnabledPlugins } from '../../claude/plugins.js';
-import { readClientSettings } from '../../claude/settings.js';
+import { dirname, join } from 'node:path';
+import { isPluginFolder, listEnabledPlugins, listSkillsFolders } from '../../claude/plugins.js';
+import type { ClientSettings } from '../../claude/settings.js';
+import { findSetting, readClientSettings } from '../../claude/settings.js';
+import { splitFrontMatter } from '../../markdown/front-matter.js';
 import { readText } from '../../system/files.js';
+import { asString } from '../../system/json.js';
 import type { Locations } from '../../system/locations.js';
 import { isInside } from '../../system/paths.js';
 import { findRepository, listAncestors } from '../../system/repository.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import type { Size } from '../../tokens/size.js';
 import { realDisk } from '../disk.js';
+import { parseFrontMatter } from '../front-matter-fields.js';
+import { INDEX_FILE } from '../kinds.js';
 import { MAX_MEMORY_BYTES } from '../loaded-text.js';
 import {
   type Definition,
@@ -81,15 +86,22 @@ export function findExtensions(where: Locations, project: string): { extensions:
   );
   for (const { folder } of plugins) if (!realDisk.inspect(folder)) warn(folder);
 
+  const isSwitchedOff = (folder: string): boolean =>
+    listSkillsFolders(where, project).includes(dirname(folder)) &&
+    isPluginFolder(folder) &&
+    !plugins.some((plugin) => plugin.folder === folder);
+  const own = findOwnDefinitions(where, project, list).filter(
+    ({ type, path }) => type !== 'skill' || !isSwitchedOff(dirname(path)),
+  );
   const byName = new Map<string, Extension>();
   const realPaths = new Set<string>();
-  for (const found of [...findOwnDefinitions(where, project, list), ...fromPlugins]) {
+  for (const found of [...own, ...fromPlugins]) {
     const { type, origin, pluginId, path, plugin } = found;
     // A file that two links lead to is listed once.
-    const fileKey = `${plugin}\0${realDisk.realPath(path)}`;
+    const fileKey = `${plugin} ${type === 'agent'}\0${found.content === undefined ? realDisk.realPath(path) : found.nameParts}`;
     if (realPaths.has(fileKey)) continue;
     realPaths.add(fileKey);
-    const raw = readText(path, MAX_MEMORY_BYTES);
+    const raw = found.content ?? readText(path, MAX_MEMORY_BYTES);
     if (raw === undefined) warn(path);
     const listing = raw === undefined ? undefined : buildListing(found, raw, { settings, plugin });
     const name = `${type === 'agent' ? 'agent' : 'skill'}:${listing?.listedName}`;
@@ -97,4 +109,17 @@ export function findExtensions(where: Locations, project: string): { extensions:
       byName.set(name, { name, type, origin, pluginId, path, ...listing, size: estimateSize(`${listing.line}\n`) });
   }
   return { extensions: [...byName.values()], warnings };
+}
+
+const AGENT_MEMORY_FOLDERS: Record<string, string> = { project: 'agent-memory', local: 'agent-memory-local' };
+
+/** The index that loads at launch because the settings run every session as an agent with a memory of its own. */
+export function findMainAgentIndex(where: Locations, project: string, settings: ClientSettings): string | undefined {
+  const agent = asString(findSetting(settings, 'agent'));
+  const found = agent && findExtensions(where, project).extensions.find(({ name }) => name === `agent:${agent}`);
+  const scope = found && parseFrontMatter(splitFrontMatter(readText(found.path) ?? '').frontMatter ?? '')?.memory;
+  if (!agent || typeof scope !== 'string') return undefined;
+  const folder =
+    scope === 'user' ? join(where.claude, 'agent-memory') : join(project, '.claude', AGENT_MEMORY_FOLDERS[scope] ?? '');
+  return join(folder, agent.replaceAll(':', '-'), INDEX_FILE);
 }

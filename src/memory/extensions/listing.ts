@@ -53,7 +53,7 @@ function listSkill(
   if (String(fields['disable-model-invocation']) === 'true') return { listedName, line, hiddenBy: 'frontMatter' };
   if (override === 'off' || override === 'user-invocable-only') return { listedName, line, hiddenBy: 'settings' };
   if (plugin && !description && !whenToUse) return { listedName, line, hiddenBy: 'noDescription' };
-  return isSkill && fields.paths ? { listedName, line, hiddenBy: 'paths' } : { listedName, line };
+  return isSkill && !plugin && fields.paths ? { listedName, line, hiddenBy: 'paths' } : { listedName, line };
 }
 
 function describeTools(fields: Fields): string {
@@ -86,12 +86,13 @@ export interface ListingContext {
 
 /** Gives `undefined` for a file that the client does not take as an agent, such as a README among them. */
 export function buildListing(
-  { type, nameParts }: Definition,
+  { type, nameParts: pathParts, isNamedInside, description }: Definition,
   raw: string,
   context: ListingContext,
 ): Listing | undefined {
   const { frontMatter = '', body } = splitFrontMatter(raw);
-  const fields = parseFrontMatter(frontMatter) ?? {};
+  const fields = { ...parseFrontMatter(frontMatter), ...(description && { description }) } as Fields;
+  const nameParts = isNamedInside && typeof fields.name === 'string' ? [fields.name] : pathParts;
   return type === 'agent'
     ? listAgent(nameParts, fields, context)
     : listSkill(nameParts, fields, body, context, type === 'skill');

@@ -108,7 +108,7 @@ describe('lost caches', () => {
     const session = play(place, [first, [0, lost]]);
     const withClient = (more) => place.line('one', { prompt_cache: { warm: true, ...more } });
     expect(await withClient({ misses: 0 })).not.toContain('lost');
-    expect(await withClient({ misses: 1, last_miss_at: NOON / 1000 - 60 })).not.toContain('lost');
+    expect(await withClient({ misses: 1, last_miss_at: NOON / 1000 - 120 })).not.toContain('lost');
     expect(await withClient({ misses: 1, last_miss_cause: { causes: ['ttl_expired_5m'] } })).toContain(
       '(cache expired)',
     );
