@@ -48,7 +48,7 @@ export function readAuditItems(
   numbers: readonly number[],
 ): { folder: string; items: NumberedMove[] } {
   const saved = savedSchema.safeParse(readPreview(where, makeKey(cwd))).data;
-  if (!saved) throw new MemtollError('NumberedMove numbers come from "memtoll audit". Run it in this folder first.');
+  if (!saved) throw new MemtollError('Item numbers come from "memtoll audit". Run it in this folder first.');
   const items = [...new Set(numbers)].map((number) => {
     const item = saved.items[number - 1];
     if (item === undefined)
