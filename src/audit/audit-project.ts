@@ -10,6 +10,7 @@ import { replayCut } from '../cut/replay-move.js';
 import { parseOutline } from '../markdown/outline.js';
 import type { Project } from '../project/project.js';
 import { listProjectWarnings } from '../project/project.js';
+import type { ParsedFile } from '../project/repository/mentions.js';
 import { MemtollError } from '../system/errors.js';
 import { memoize } from '../system/memoize.js';
 import { fromFolder } from '../system/paths.js';
@@ -17,9 +18,7 @@ import { createMask, findSecrets, maskStrings } from '../system/secrets.js';
 import { type Audit, runAudit } from './audit.js';
 import { warnOfUnknownRules } from './ignore.js';
 import { chooseRules } from './registry.js';
-import type { AuditContext, AuditedFile } from './rule.js';
-import { type ProjectFiles, readProjectFiles } from './stale/project-files.js';
-import { findUnused } from './unused/extensions.js';
+import type { AuditContext } from './rule.js';
 
 export interface ProjectAudit {
   /** With every secret masked, since a heading or a path that an item quotes may hold one. */
@@ -30,8 +29,8 @@ export interface ProjectAudit {
   warnings: string[];
 }
 
-function parseFiles({ tree, open }: EditableProject): { loaded: AuditedFile[]; warnings: string[] } {
-  const loaded: AuditedFile[] = [];
+function parseFiles({ tree, open }: EditableProject): { loaded: ParsedFile[]; warnings: string[] } {
+  const loaded: ParsedFile[] = [];
   const warnings: string[] = [];
   for (const file of tree.files.filter(({ loads, kind }) => loads !== 'never' && kind !== 'topic')) {
     try {
@@ -60,16 +59,11 @@ export async function auditProject(opened: Project, ruleNames?: string[]): Promi
       const survey = surveyProject(project);
       return replayCut(survey, draftCut(survey)).moves;
     }),
-    readFiles: memoize<void, ProjectFiles>(() => readProjectFiles(folder)),
+    wantsUnproven: ruleNames !== undefined,
     label: (path) => fromFolder(path, folder, where.home),
   };
   const audit = runAudit(context, rules);
-  const allWarnings = [
-    ...listProjectWarnings(project),
-    ...warnings,
-    ...findUnused(context).warnings,
-    ...warnOfUnknownRules(config.audit.ignore),
-  ];
+  const allWarnings = [...listProjectWarnings(project), ...warnings, ...warnOfUnknownRules(config.audit.ignore)];
   return {
     ...maskStrings({ audit, warnings: allWarnings }, createMask(secrets)),
     moves: audit.findings.map(({ remedy }) => (remedy?.action === 'move' ? remedy.move : null)),

@@ -61,8 +61,8 @@ export function runAudit(context: AuditContext, rules: readonly AuditRule[]): Au
       (problem): Finding => ({
         group,
         rule: name,
-        ...problem,
         savedUsdPerMonth: priceSaving(context, [problem]).usdPerMonth,
+        ...problem,
       }),
     ),
   );

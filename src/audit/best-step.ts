@@ -22,7 +22,7 @@ export async function findBestStep(caller: Caller, folder: string): Promise<Next
   const project = openProject(caller, folder);
   const { audit } = await auditProject(project);
   const items = audit.findings
-    .filter(({ remedy }) => remedy && remedy.action !== 'move')
+    .filter(({ remedy, isAdvice }) => remedy && remedy.action !== 'move' && !('command' in remedy) && !isAdvice)
     .map(
       ({ path, savedTokens, savedUsdPerMonth }): NextStep => ({
         action: 'audit',
@@ -32,7 +32,11 @@ export async function findBestStep(caller: Caller, folder: string): Promise<Next
         savedUsd: savedUsdPerMonth ?? 0,
       }),
     );
-  const steps = [describeCut('trim', project, prepareTrim(project, {}).cut), ...items];
+  const steps = [
+    describeCut('trim', project, prepareTrim(project, {}).cut),
+    describeCut('trim-unused', project, prepareTrim(project, { unused: true }).cut),
+    ...items,
+  ];
   return (
     steps
       .filter(({ savedTokens = 0, savedUsd }) => savedTokens >= LEAST_SAVED_TOKENS && savedUsd > 0)

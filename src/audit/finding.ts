@@ -21,6 +21,10 @@ export interface Problem extends Savable {
   remedy: Remedy | null;
   /** For a move that history backs: its saving, replayed on the sessions that carried it. */
   replayed?: Replayed;
+  /** For a saving that is not a smaller main prompt, and so is priced by its rule. */
+  savedUsdPerMonth?: number | null;
+  /** It may do harm, so the summary never names it as the next step. */
+  isAdvice?: boolean;
 }
 
 export interface Finding extends Problem {

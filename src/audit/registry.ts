@@ -1,5 +1,6 @@
 import { MemtollError } from '../system/errors.js';
 import type { AuditRule } from './rule.js';
+import { agentMemory } from './rules/agent-memory.js';
 import { alwaysFetched } from './rules/always-fetched.js';
 import { deadImport } from './rules/dead-import.js';
 import { deadLink } from './rules/dead-link.js';
@@ -7,10 +8,8 @@ import { duplicate } from './rules/duplicate.js';
 import { hardRules } from './rules/hard-rules.js';
 import { hookCut } from './rules/hook-cut.js';
 import { hookRepeated } from './rules/hook-repeated.js';
-import { idleServer } from './rules/idle-server.js';
 import { indexCut } from './rules/index-cut.js';
-import { missingPath } from './rules/missing-path.js';
-import { missingScript } from './rules/missing-script.js';
+import { missingName, missingPath, missingScript } from './rules/missing.js';
 import { movable } from './rules/movable.js';
 import { neverLoads } from './rules/never-loads.js';
 import { orphanTopic } from './rules/orphan-topic.js';
@@ -19,9 +18,7 @@ import { seldomUsed } from './rules/seldom-used.js';
 import { subjectChanged } from './rules/subject-changed.js';
 import { template } from './rules/template.js';
 import { unscopedRule } from './rules/unscoped-rule.js';
-import { unusedAgent } from './rules/unused-agent.js';
-import { unusedPlugin } from './rules/unused-plugin.js';
-import { unusedSkill } from './rules/unused-skill.js';
+import { unusedRules } from './rules/unused.js';
 
 /** Items that save nothing are listed in this order, so the most urgent rule comes first. */
 export const RULES: readonly AuditRule[] = [
@@ -36,11 +33,10 @@ export const RULES: readonly AuditRule[] = [
   orphanTopic,
   hookCut,
   hookRepeated,
-  idleServer,
-  unusedSkill,
-  unusedAgent,
-  unusedPlugin,
+  ...unusedRules,
+  agentMemory,
   missingPath,
+  missingName,
   missingScript,
   subjectChanged,
   seldomUsed,

@@ -9,7 +9,7 @@ export type Remedy =
   | { action: 'move'; move: PlanMove }
   | { action: 'rename'; path: string; to: string }
   | { action: 'import'; path: string; into: string }
-  | { action: 'setting'; path: string; setting: object }
+  | { action: 'setting'; path: string; setting: object; command?: string }
   | { action: 'claude'; args: string[] };
 
 /** A shell command, to be run in `cwd`. A move goes by its `number` in the audit that was last run there. */
@@ -19,7 +19,7 @@ export function spellCommand(remedy: Remedy, { cwd, home }: { cwd: string; home:
     case 'edit':
       return `\${EDITOR:-vi} +${remedy.line} ${file(remedy.path)}`;
     case 'setting':
-      return `\${EDITOR:-vi} ${file(remedy.path)}`;
+      return remedy.command ?? `\${EDITOR:-vi} ${file(remedy.path)}`;
     case 'move':
       return number === undefined ? 'memtoll audit' : `memtoll split ${number}`;
     case 'rename':
@@ -35,6 +35,6 @@ export function spellCommand(remedy: Remedy, { cwd, home }: { cwd: string; home:
 
 /** In one line, for a report that is read away from the terminal. */
 export const summarizeRemedy = (remedy: Remedy, from: { cwd: string; home: string }): string =>
-  remedy.action === 'setting'
+  remedy.action === 'setting' && !remedy.command
     ? `Add to ${fromFolder(remedy.path, from.cwd, from.home)}: ${JSON.stringify(remedy.setting)}`
     : spellCommand(remedy, from);

@@ -56,6 +56,7 @@ const resultSchema = z.object({
   subtype: z.string(),
   is_error: z.boolean(),
   result: z.optional(z.string()),
+  structured_output: z.optional(z.unknown()),
   errors: z.optional(z.array(z.string())),
   total_cost_usd: z.optional(z.number()),
   permission_denials: z.optional(z.array(z.object({ tool_name: z.string() }))),
@@ -70,6 +71,8 @@ export interface HeadlessOutput {
   refusedTools: string[];
   /** The answer, or what the client said went wrong. */
   text: string;
+  /** The answer to `--json-schema`. */
+  structured?: unknown;
   failure?: HeadlessFailure;
 }
 
@@ -90,6 +93,7 @@ export function parseHeadlessOutput(stdout: string): HeadlessOutput {
     client: start?.claude_code_version,
     model: start?.model,
     costUsd: result?.total_cost_usd,
+    structured: result?.structured_output,
     refusedTools: result?.permission_denials?.map((denial) => denial.tool_name) ?? [],
     text: result?.result ?? result?.errors?.join(' ') ?? '',
     failure: result?.subtype === 'success' && !result.is_error ? undefined : (cause ?? 'other'),

@@ -1,10 +1,12 @@
-// Each step leaves every line on disk: the journal first, then the new files, and the sources last.
+// Each step leaves every line on disk: the journal first, then the files that gain text, and those that lose it last.
 import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { isLocalSettings } from '../claude/settings.js';
 import type { Project } from '../project/project.js';
 import { computeDigest } from '../system/digest.js';
 import { MemtollError } from '../system/errors.js';
 import { readBytes, resolveLinks, tryStat } from '../system/files.js';
+import { excludeFromGit, forgetExcluded } from '../system/git-exclude.js';
 import type { Locations } from '../system/locations.js';
 import { removeIfEmpty } from '../system/private-files.js';
 import { listAncestors } from '../system/repository.js';
@@ -19,6 +21,7 @@ export function restoreFiles(where: Locations, entry: JournalEntry, changes: rea
   // A .gitignore goes last, and only once its folder holds no private text.
   for (const { path, after } of changes) if (!after && basename(path) !== '.gitignore') rmSync(path, { force: true });
   for (const { path } of [...entry.sources, ...entry.created]) removeStaging(dirname(resolveLinks(path)));
+  for (const { path } of entry.created) if (isLocalSettings(path)) forgetExcluded(path, where);
   entry.createdFolders.forEach(removeIfEmpty);
   removeEntry(where, entry);
 }
@@ -26,8 +29,12 @@ export function restoreFiles(where: Locations, entry: JournalEntry, changes: rea
 export function applyCut(
   { where, folder }: Project,
   command: 'split' | 'trim',
-  { changes, moves, savedTokens }: Cut,
+  { changes, moves, files, savedTokens }: Cut,
 ): void {
+  // Claude Code soon adds to a new settings file, so undo needs a copy of that too.
+  const newSettings = changes.flatMap(({ path, before, after }) =>
+    !before && after && path.endsWith('.json') ? [{ path, before: Buffer.alloc(0), after }] : [],
+  );
   const sources = changes.flatMap(({ path, before, after }) => (before && after ? [{ path, before, after }] : []));
   const created = changes.flatMap(({ path, before, after, mode }) => (!before && after ? [{ path, after, mode }] : []));
   for (const { path, before } of sources) {
@@ -42,7 +49,7 @@ export function applyCut(
     project: folder,
     isUserWide: moves.some(({ isEverywhere }) => isEverywhere),
     savedTokens,
-    sources: sources.map(({ path, before, after }) => ({
+    sources: [...sources, ...newSettings].map(({ path, before, after }) => ({
       path,
       beforeDigest: computeDigest(before),
       afterDigest: computeDigest(after),
@@ -50,14 +57,16 @@ export function applyCut(
     created: created.map(({ path, after }) => ({ path, digest: computeDigest(after) })),
     createdFolders: missingFolders.sort().reverse(),
   };
-  const entry = writeEntry(where, facts, sources);
+  const entry = writeEntry(where, facts, [...sources, ...newSettings]);
+  const isCut = (path: string): number => Number(files.some(({ file }) => file.source.path === path));
   const written: FileChange[] = [];
   try {
+    for (const { path } of changes) if (isLocalSettings(path)) excludeFromGit(path, where);
     for (const { path, after, mode } of created) {
       createFile(path, after, mode);
       written.push({ path, before: after, after: undefined });
     }
-    for (const { path, before, after } of sources) {
+    for (const { path, before, after } of sources.toSorted((a, b) => isCut(a.path) - isCut(b.path))) {
       replaceFile(path, after, where);
       written.push({ path, before: after, after: before });
       forgetPreview(where, path);

@@ -1,27 +1,34 @@
 // Turns a plan's moves into the changes that they make. It reads the disk and changes nothing.
 
+import { isLocalSettings, settingsPath } from '../claude/settings.js';
 import { textIn } from '../markdown/blocks.js';
 import { findTitleSection } from '../markdown/sections.js';
 import type { MemoryFile } from '../memory/tree.js';
 import { launchFiles } from '../memory/tree.js';
 import { MemtollError } from '../system/errors.js';
 import { resolveLinks } from '../system/files.js';
+import { isTracked } from '../system/git.js';
 import { groupBy, sum } from '../system/statistics.js';
 import { tokensIn } from '../tokens/size.js';
 import type { Cut, Move } from './cut.js';
-import { inMove } from './cut.js';
+import { inMove, RefusedMove } from './cut.js';
 import { cutFile } from './edit/cut-file.js';
 import { createFreePaths } from './edit/destination.js';
+import { gatherText } from './edit/gather-text.js';
+import { changeSettings } from './edit/settings.js';
 import type { OpenFile } from './edit/source.js';
+import { isInstalled } from './edit/source.js';
 import { listUnloaded } from './edit/unloaded.js';
 import type { EditableProject } from './editable-project.js';
 import { digestFile, findReasonToSpare, resolveSpelling, spellPath } from './editable-project.js';
 import { keepPrivate } from './keep-private.js';
-import { addExcludes, findExclusion } from './plan/exclude.js';
-import type { Plan, PlanMove, TextMove } from './plan/schema.js';
-import { isTextMove, PLAN_FORMAT } from './plan/schema.js';
+import { findExclusion } from './plan/exclude.js';
+import type { Plan, PlanMove, RewriteMove, TextMove } from './plan/schema.js';
+import { changesSettings, PLAN_FORMAT } from './plan/schema.js';
 import type { Part } from './select.js';
 import { findLines, findSection } from './select.js';
+import { findHiding } from './unused/hide.js';
+import { listWarnings } from './warnings.js';
 
 const LISTED_FILES = 10;
 
@@ -39,11 +46,16 @@ function openNamedFile(project: EditableProject, spelling: string): OpenFile {
   return project.open(source.path);
 }
 
-export function findParts(project: EditableProject, { to, file, sections = [], lines }: TextMove): Part[] {
+export function findParts(project: EditableProject, move: TextMove | RewriteMove): Part[] {
+  const { to, file, lines } = move;
   const { outline, source } = openNamedFile(project, file);
+  if (isInstalled(source.path, outline) && source.path !== project.reach.namedFile)
+    throw new MemtollError(
+      `${file} is installed by a tool, which would write it again. Turn its import into a pointer.`,
+    );
   const parts = [
-    ...sections.map((selector) => findSection(outline, selector, file)),
-    ...(lines ? [findLines(outline, { start: lines[0] - 1, end: lines[1] }, file, to !== 'delete')] : []),
+    ...(('sections' in move && move.sections) || []).map((selector) => findSection(outline, selector, file)),
+    ...(lines ? [findLines(outline, { start: lines[0] - 1, end: lines[1] }, file, to)] : []),
   ];
   if (parts.length === 0) throw new MemtollError('Say what to move, with "sections" or "lines".');
   const title = findTitleSection(outline.sections);
@@ -59,29 +71,47 @@ export function findParts(project: EditableProject, { to, file, sections = [], l
 }
 
 function startMove(project: EditableProject, planned: PlanMove, index: number): Move {
+  const { where, folder } = project;
+  const move: Move = {
+    planned,
+    index,
+    path: resolveSpelling(project, planned.file),
+    parts: [],
+    settings: [],
+    unloaded: [],
+    savedTokens: 0,
+  };
+  if (planned.to === 'hide') return { ...move, ...findHiding(project, planned.name, move.path) };
   if (planned.to === 'exclude') {
-    const path = resolveSpelling(project, planned.file);
-    const exclusion = findExclusion(project, path);
-    if (exclusion) return { planned, index, path, parts: [], exclusion, savedTokens: 0 };
+    const exclusion = findExclusion(project, move.path);
+    const settings = [
+      { path: settingsPath('project', where, folder), setting: { claudeMdExcludes: exclusion?.globs } },
+    ];
+    if (exclusion) return { ...move, exclusion, settings };
     throw new MemtollError(
       `${planned.file} holds no memory file of the project that can be excluded alone. "memtoll scan" lists them.`,
     );
   }
   const { path, scope } = openNamedFile(project, planned.file).source;
-  const parts = isTextMove(planned) ? findParts(project, planned) : [];
-  return { planned, index, path, parts, savedTokens: 0, isEverywhere: scope === 'user' };
+  const parts = planned.to === 'pointer' ? [] : findParts(project, planned);
+  return { ...move, path, parts, isEverywhere: scope === 'user' };
 }
 
-/** Each file that stops loading is credited to the move that names it, or that names what imports it. */
+/** Each file that stops loading is credited to the move that names it, or that takes away what imports it. */
 function creditUnloaded(project: EditableProject, moves: readonly Move[], unloaded: readonly MemoryFile[]): void {
   const listNamed = ({ planned, exclusion }: Move): string[] =>
     exclusion?.files ?? (planned.to === 'pointer' ? [resolveSpelling(project, planned.import)] : []);
   const causes = new Map(moves.flatMap((move) => listNamed(move).map((path) => [path, move] as const)));
+  const findCause = (file: MemoryFile | undefined): Move | undefined => {
+    const { path = '', line = 0 } = file?.importedBy ?? {};
+    const holdsImport = (move: Move): boolean =>
+      move.path === path && move.parts.some(({ start, end }) => start < line && line <= end);
+    return file && (causes.get(file.path) ?? moves.find(holdsImport) ?? findCause(project.filesByPath.get(path)));
+  };
   for (const file of unloaded) {
-    let [path, importer]: (string | undefined)[] = [file.path, file.importedBy?.path];
-    while (path !== undefined && !causes.has(path)) path = project.filesByPath.get(path)?.importedBy?.path;
-    const move = causes.get(path ?? '') ?? moves.find((each) => each.path === importer);
-    if (move) move.savedTokens += tokensIn(file.size, project.model);
+    const move = findCause(file) ?? (moves[0] as Move);
+    move.savedTokens += tokensIn(file.size, project.model);
+    move.unloaded.push(file);
   }
 }
 
@@ -89,13 +119,14 @@ export function buildCut(project: EditableProject, plannedMoves: readonly PlanMo
   const { where, tree, model } = project;
   const moves = plannedMoves.map((planned, index) => inMove({ index }, () => startMove(project, planned, index)));
   const paths = createFreePaths();
-  const edits = moves.filter(({ exclusion }) => !exclusion);
+  for (const { planned } of moves)
+    if ('path' in planned && planned.path) paths.take(resolveSpelling(project, planned.path));
+  const edits = moves.filter(({ planned }) => !changesSettings(planned));
   const files = [...groupBy(edits, ({ path }) => path)].map(([path, own]) =>
     cutFile(project, paths, project.open(path), own),
   );
-  const exclusions = moves.flatMap(({ exclusion }) => exclusion ?? []);
-  const unloaded = listUnloaded(tree, files, new Set(exclusions.flatMap((each) => each.files)), where.home);
-
+  const excluded = new Set(moves.flatMap(({ exclusion }) => exclusion?.files ?? []));
+  const unloaded = listUnloaded(tree, files, excluded, where.home);
   // A file that stops loading counts whole, and once.
   const gone = new Set(unloaded.map(({ path }) => path));
   const stillLoads = (path: string): boolean => project.sources.get(path)?.loads === 'launch' && !gone.has(path);
@@ -104,20 +135,51 @@ export function buildCut(project: EditableProject, plannedMoves: readonly PlanMo
   const savedInFiles = files.map(
     ({ file, savedTokens, listingTokens }) => (stillLoads(file.source.path) ? savedTokens : 0) - listingTokens,
   );
+  const hidden = moves.filter(({ planned }) => planned.to === 'hide');
+  const settings = moves.flatMap((move) => move.settings);
+  const tracked = [...new Set(settings.map(({ path }) => path))].filter(
+    (path) => isLocalSettings(path) && isTracked(path),
+  );
   return {
     moves,
     files,
     // A folder's .gitignore comes before the text that it hides.
     changes: [
       ...keepPrivate(project, moves),
-      ...files.flatMap(({ file, after, created }) => [
-        { path: file.source.path, before: file.bytes, after },
-        ...created,
-      ]),
-      ...addExcludes(project, exclusions),
+      ...files.map(({ file, after }) => ({ path: file.source.path, before: file.bytes, after })),
+      ...gatherText(project, files),
+      ...changeSettings(
+        project,
+        settings.filter(({ path }) => !tracked.includes(path)),
+      ),
     ],
-    savedTokens: sum([...savedInFiles, ...unloaded.map(({ size }) => tokensIn(size, model))]),
+    warnings: [
+      ...listWarnings(files),
+      ...tracked.map(
+        (path) =>
+          `git tracks ${path}, so it gets no rule with a path of yours. Sessions that start in a subfolder will ask before they read the moved text.`,
+      ),
+    ],
+    savedTokens: sum([
+      ...savedInFiles,
+      ...unloaded.map(({ size }) => tokensIn(size, model)),
+      ...hidden.map(({ savedTokens }) => savedTokens),
+    ]),
   };
+}
+
+/** A move that is refused is left out, and does not hold up the others. */
+export function buildWhatIsAllowed(
+  project: EditableProject,
+  moves: readonly PlanMove[],
+): { cut: Cut; refusals: { move: PlanMove; reason: string }[] } {
+  try {
+    return { cut: buildCut(project, moves), refusals: [] };
+  } catch (error) {
+    if (!(error instanceof RefusedMove)) throw error;
+    const { cut, refusals } = buildWhatIsAllowed(project, moves.toSpliced(error.index, 1));
+    return { cut, refusals: [{ move: moves[error.index] as PlanMove, reason: error.reason }, ...refusals] };
+  }
 }
 
 export function writeDownPlan(project: EditableProject, { files, moves }: Cut): Plan {
@@ -131,7 +193,7 @@ export function requireUnchanged(project: EditableProject, plan: Plan): void {
     Object.entries(plan.files).map(([spelling, digest]) => [resolveSpelling(project, spelling), digest]),
   );
   for (const [index, move] of plan.moves.entries()) {
-    if (move.to === 'exclude') continue;
+    if (changesSettings(move)) continue;
     const file = inMove({ index }, () => openNamedFile(project, move.file));
     const digest = digests.get(resolveSpelling(project, move.file));
     if (digest === undefined)

@@ -1,7 +1,9 @@
 // What comes of a plan. `PlanMove` is the instruction, and `Move` is that instruction worked out on today's files.
 
+import type { MemoryFile } from '../memory/tree.js';
 import type { Savable } from '../project/price-saving.js';
 import { MemtollError } from '../system/errors.js';
+import type { Fields } from '../system/json.js';
 import type { OpenFile } from './edit/source.js';
 import type { PlanMove } from './plan/schema.js';
 import type { Rung } from './pointer.js';
@@ -11,14 +13,24 @@ export interface Move extends Savable {
   planned: PlanMove;
   /** Its place in the plan. */
   index: number;
-  /** The file that it changes, or the file or folder that it excludes. */
+  /** The file that it changes, the file or folder that it excludes, or the name of what it hides. */
   path: string;
   /** Empty for an import or an exclusion. */
   parts: Part[];
   destination?: string;
   pointer?: string;
+  /** The destination existed, and the text goes to its end. */
+  isAppended?: boolean;
   exclusion?: Exclusion;
+  settings: AddedSetting[];
+  /** The launch files that stop loading because of it. */
+  unloaded: MemoryFile[];
   replayed?: Replayed;
+}
+
+export interface AddedSetting {
+  path: string;
+  setting: Fields;
 }
 
 export interface Exclusion {
@@ -46,11 +58,19 @@ export interface FileChange {
   mode?: number;
 }
 
-/** One memory file after a cut, and the files that its text goes to. */
+/** Text on its way to a document, a rule or a skill. */
+export interface MovedText {
+  move: Move;
+  destination: string;
+  frontMatter: string;
+  text: string;
+}
+
+/** One memory file after a cut, and the text that leaves it. */
 export interface FileCut {
   file: OpenFile;
   after: Buffer;
-  created: FileChange[];
+  moved: MovedText[];
   /** Each time the file loads, net of pointers. */
   savedTokens: number;
   /** What the descriptions of new skills add to every prompt. */
@@ -67,6 +87,7 @@ export interface Cut {
   moves: Move[];
   files: FileCut[];
   changes: FileChange[];
+  warnings: string[];
   /** At launch, net of pointers and skill descriptions. */
   savedTokens: number;
 }

@@ -5,15 +5,22 @@ import type { Move } from './cut.js';
 import type { EditableProject } from './editable-project.js';
 import { resolveSpelling, spellPath } from './editable-project.js';
 
-export function describeDestination(project: Project, { planned, destination = '' }: Move): string {
+export function describeDestination(project: Project, { planned, destination = '', isAppended }: Move): string {
   if (planned.to === 'skill') return `skill ${planned.name}`;
   if (planned.to === 'rule') return `rule for ${planned.paths.join(', ')}`;
-  if (planned.to === 'doc') return spellPath(project, destination);
-  return { delete: 'deleted', pointer: 'a pointer to it', exclude: 'claudeMdExcludes' }[planned.to];
+  if (planned.to === 'doc') return `${isAppended ? 'end of ' : ''}${spellPath(project, destination)}`;
+  return {
+    hide: 'hidden',
+    rewrite: 'rewritten',
+    delete: 'deleted',
+    pointer: 'a pointer to it',
+    exclude: 'claudeMdExcludes',
+  }[planned.to];
 }
 
 export function describeSubject({ planned, parts }: Move): string {
   if (planned.to === 'exclude') return planned.file;
+  if (planned.to === 'hide') return planned.name.replace(/^mcp:/, 'server:').replace(':', ' ');
   return planned.to === 'pointer' ? `@${planned.import}` : parts.map(({ title }) => title).join(', ');
 }
 

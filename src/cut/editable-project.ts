@@ -4,7 +4,10 @@ import { sep } from 'node:path';
 import { isTrusted } from '../claude/client-state.js';
 import { readClientSettings } from '../claude/settings.js';
 import type { MemoryFile } from '../memory/tree.js';
+import { launchFiles } from '../memory/tree.js';
 import type { Project } from '../project/project.js';
+import type { ProjectFiles } from '../project/repository/files.js';
+import { readProjectFiles } from '../project/repository/files.js';
 import { computeDigest } from '../system/digest.js';
 import { MemtollError } from '../system/errors.js';
 import { resolveExistingLinks, resolveLinks } from '../system/files.js';
@@ -33,6 +36,8 @@ export interface EditableProject extends Project {
   /** Reads and parses each file once. */
   open(path: string): OpenFile;
   findFolders(source: Source): DestinationFolders;
+  /** Lists the repository once, and only when asked. */
+  readFiles(): ProjectFiles;
 }
 
 export function makeEditable(project: Project, reach: Reach = {}): EditableProject {
@@ -45,6 +50,7 @@ export function makeEditable(project: Project, reach: Reach = {}): EditableProje
     sources,
     open: memoize((path: string) => openFile(sources.get(path) as Source)),
     findFolders,
+    readFiles: memoize<void, ProjectFiles>(() => readProjectFiles(project.folder)),
   };
 }
 
@@ -87,3 +93,9 @@ export function requireInBounds({ root, reach }: EditableProject, source: Source
       `${path} lies outside ${bounds}, or in .git, where a plan may not write. Choose a path inside it.`,
     );
 }
+
+/** What every session here pays for: the launch files, and those that they order read first. */
+export const listPaidFiles = ({ tree, sources }: EditableProject): MemoryFile[] => [
+  ...launchFiles(tree),
+  ...tree.files.filter(({ path }) => sources.get(path)?.orderedBy),
+];

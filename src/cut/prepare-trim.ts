@@ -1,4 +1,3 @@
-import { launchFiles } from '../memory/tree.js';
 import type { Project } from '../project/project.js';
 import { listProjectWarnings } from '../project/project.js';
 import { formatEstimate } from '../system/format-numbers.js';
@@ -6,22 +5,26 @@ import { sum } from '../system/statistics.js';
 import { tokensIn } from '../tokens/size.js';
 import { buildCut, requireUnchanged } from './build-cut.js';
 import type { Cut } from './cut.js';
-import { makeEditable } from './editable-project.js';
+import { listPaidFiles, makeEditable, spellPath } from './editable-project.js';
 import { draftCut } from './judge/draft.js';
-import { type Survey, surveyProject } from './judge/survey.js';
+import type { Survey } from './judge/survey.js';
+import { surveyProject } from './judge/survey.js';
 import type { Plan } from './plan/schema.js';
 import { replayCut } from './replay-move.js';
-import { listWarnings } from './warnings.js';
+import { proposeHidings } from './unused/hide.js';
 
 export interface TrimRequest {
   /** Without one, trim drafts its own. */
   plan?: Plan;
   target?: TrimTarget;
-  model?: string;
-  brief?: boolean;
   /** Cuts the user's own files, and not the project's. */
   user?: boolean;
+  /** Hides what is listed and never used, and moves no text. */
+  unused?: boolean;
 }
+
+/** The share to cut, or the size to reach. */
+export type TrimTarget = { share: number } | { tokens: number };
 
 export interface Trim {
   survey: Survey;
@@ -32,27 +35,46 @@ export interface Trim {
   warnings: string[];
 }
 
-export function prepareTrim(opened: Project, request: TrimRequest): Trim {
-  const { plan, target, brief, user } = request;
+/** A trim with no moves yet. For a brief it `wantsAll`, also the files that are too short for a move of trim's own. */
+export function startTrim(opened: Project, { target, user, unused }: TrimRequest, wantsAll: boolean = false): Trim {
   const project = makeEditable(opened, { includesUser: user });
-  const beforeTokens = sum(launchFiles(project.tree).map(({ size }) => tokensIn(size, project.model)));
-  const targetTokens = target && ('share' in target ? beforeTokens * (1 - target.share) : target.tokens);
-  if (plan) requireUnchanged(project, plan);
-  const survey = surveyProject(project, { wantsAll: brief, scope: user ? 'user' : 'project' });
-  const wantedTokens = beforeTokens - (targetTokens ?? beforeTokens);
-  const cut = replayCut(survey, plan ? buildCut(project, plan.moves) : draftCut(survey, wantedTokens));
-  const isShort = targetTokens !== undefined && cut.savedTokens < wantedTokens && !brief;
-  const warnings = [
-    ...listProjectWarnings(project),
-    ...(plan ? [] : survey.warnings),
-    ...listWarnings(cut.files),
-    ...(isShort ? [warnOfShortfall(targetTokens)] : []),
-  ];
-  return { survey, cut, beforeTokens, targetTokens, warnings: [...new Set(warnings)] };
+  const paid = listPaidFiles(project);
+  const beforeTokens = sum(paid.map(({ size }) => tokensIn(size, project.model)));
+  const survey = unused
+    ? { project, files: [], uses: new Map(), exclusions: [], warnings: [] }
+    : surveyProject(project, { wantsAll, scope: user ? 'user' : 'project' });
+  const ordered = paid.flatMap(({ path }) => {
+    const orderedBy = project.sources.get(path)?.orderedBy;
+    return orderedBy
+      ? `${spellPath(project, orderedBy)} orders ${spellPath(project, path)} read first, so that counts as a launch file. The line "@AGENTS.md" would load it without the extra request.`
+      : [];
+  });
+  return {
+    survey,
+    cut: buildCut(project, []),
+    beforeTokens,
+    targetTokens: target && ('share' in target ? beforeTokens * (1 - target.share) : target.tokens),
+    warnings: [...listProjectWarnings(project), ...ordered],
+  };
 }
 
-const warnOfShortfall = (targetTokens: number): string =>
-  `The target of ${formatEstimate(targetTokens)} tokens cannot be reached safely: the rest is rules, everyday commands or text in use. "memtoll trim --brief" lets Claude judge it.`;
+export function withCut(trim: Trim, cut: Cut, warnings: readonly string[] = []): Trim {
+  const { survey, beforeTokens, targetTokens } = trim;
+  const isShort = targetTokens !== undefined && beforeTokens - cut.savedTokens > targetTokens;
+  const shortfall = isShort ? [`These moves do not reach the target of ${formatEstimate(targetTokens)} tokens.`] : [];
+  return {
+    ...trim,
+    cut: replayCut(survey, cut),
+    warnings: [...new Set([...trim.warnings, ...warnings, ...cut.warnings, ...shortfall])],
+  };
+}
 
-/** The share to cut, or the size to reach. */
-export type TrimTarget = { share: number } | { tokens: number };
+export function prepareTrim(opened: Project, request: TrimRequest): Trim {
+  const trim = startTrim(opened, request);
+  const { survey, beforeTokens, targetTokens = beforeTokens } = trim;
+  const { project } = survey;
+  if (request.unused) return withCut(trim, buildCut(project, proposeHidings(project)));
+  if (!request.plan) return withCut(trim, draftCut(survey, beforeTokens - targetTokens), survey.warnings);
+  requireUnchanged(project, request.plan);
+  return withCut(trim, buildCut(project, request.plan.moves));
+}

@@ -50,8 +50,9 @@ const makeFileKey = (path: string): string => `file ${resolveLinks(path)}`;
 export const notePreview = (where: Locations, { source, bytes }: OpenFile): void =>
   savePreview(where, makeFileKey(source.path), computeDigest(bytes));
 
-export const forgetPreview = (where: Locations, path: string): void =>
-  removeQuietly(locatePreview(where, makeFileKey(path)));
+export const removePreview = (where: Locations, key: string): void => removeQuietly(locatePreview(where, key));
+
+export const forgetPreview = (where: Locations, path: string): void => removePreview(where, makeFileKey(path));
 
 export function requireAsPreviewed(where: Locations, { source, bytes }: OpenFile): void {
   const digest = readPreview(where, makeFileKey(source.path), DAY_MS);

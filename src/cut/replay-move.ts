@@ -2,7 +2,8 @@
 
 import type { Session } from '../figures/selection.js';
 import { rateFor } from '../figures/source-tally.js';
-import type { Billing, Request } from '../ledger/model.js';
+import type { Billing, Load, Request } from '../ledger/model.js';
+import type { ThreadRecord } from '../ledger/session.js';
 import { overlaps, textIn } from '../markdown/blocks.js';
 import { MILLION, type PriceList } from '../pricing/look-up.js';
 import { promptTokens } from '../pricing/usage.js';
@@ -27,7 +28,6 @@ function replayMove(
 ): Replayed {
   const sizes = { saved: move.savedTokens, fetched: tokensOfText(move.text, model) + TOOL_CALL_TOKENS };
   const savings = [...sessions].map(([session, usedAt]) => replaySession(session, move.path, sizes, usedAt, prices));
-  const costs = savings.flatMap(({ costUsd }) => costUsd ?? []);
   return {
     sessions: sessions.size,
     requests: sum(
@@ -37,8 +37,7 @@ function replayMove(
     ),
     usedIn: countUsed(sessions),
     rung: chooseRung(move.text, model),
-    carriedTokens: sum(savings.map(({ carriedTokens }) => carriedTokens)),
-    costUsd: costs.length === savings.length ? sum(costs) : null,
+    ...addUp(savings),
   };
 }
 
@@ -62,6 +61,34 @@ export function replayCut({ project, files, uses }: Survey, cut: Cut): Cut {
 
 type SessionSaving = Pick<Replayed, 'carriedTokens' | 'costUsd'>;
 
+/** What so many tokens cost in each request that carried a load. */
+export function priceCopies(
+  { runs }: Load,
+  tokens: number,
+  { requests }: ThreadRecord,
+  session: Session,
+  prices: PriceList,
+): SessionSaving {
+  return addUp(
+    runs.flatMap(([first, length, billing]) =>
+      requests
+        .slice(first, first + length)
+        .filter(session.counts)
+        .map((request) => priceTokens(tokens, billing, request, prices)),
+    ),
+  );
+}
+
+function priceTokens(tokens: number, billing: Billing, request: Request, prices: PriceList): SessionSaving {
+  const rates = prices(request.tariff);
+  return { carriedTokens: tokens, costUsd: rates ? (tokens * rateFor(billing, rates, request)) / MILLION : null };
+}
+
+const addUp = (parts: readonly SessionSaving[]): SessionSaving => ({
+  carriedTokens: sum(parts.map(({ carriedTokens }) => carriedTokens)),
+  costUsd: parts.some(({ costUsd }) => costUsd === null) ? null : sum(parts.map(({ costUsd }) => costUsd ?? 0)),
+});
+
 /** What one session would have saved. A session that used the text fetches it then, in one more request. */
 function replaySession(
   session: Session,
@@ -70,26 +97,19 @@ function replaySession(
   usedAt: number | undefined,
   prices: PriceList,
 ): SessionSaving {
-  const saving: SessionSaving = { carriedTokens: 0, costUsd: 0 };
-  const add = (tokens: number, billing: Billing, request: Request): void => {
-    const rates = prices(request.tariff);
-    saving.carriedTokens += tokens;
-    saving.costUsd =
-      rates && saving.costUsd !== null ? saving.costUsd + (tokens * rateFor(billing, rates, request)) / MILLION : null;
-  };
-  for (const { loads, requests } of session.record.threads) {
-    for (const [first, length, billing] of loads
+  const saved = session.record.threads.flatMap((thread) =>
+    thread.loads
       .filter((load) => load.name === path && load.kind !== 'saving')
-      .flatMap((load) => load.runs))
-      for (const request of requests.slice(first, first + length).filter(session.counts))
-        add(sizes.saved, billing, request);
-  }
-  const [fetching, ...later] = session.main.requests.filter(
+      .map((load) => priceCopies(load, sizes.saved, thread, session, prices)),
+  );
+  const later = session.main.requests.filter(
     (request) => request.at >= (usedAt ?? Number.POSITIVE_INFINITY) && session.counts(request),
   );
-  if (!fetching) return saving;
-  add(-sizes.fetched, 'written', fetching);
-  for (const request of later) add(-sizes.fetched, 'read', request);
-  const extraRequestUsd = (promptTokens(fetching.usage) * (prices(fetching.tariff)?.cacheRead ?? 0)) / MILLION;
-  return { ...saving, costUsd: saving.costUsd === null ? null : saving.costUsd - extraRequestUsd };
+  const fetched = later.map((request, at) =>
+    priceTokens(-sizes.fetched, at === 0 ? 'written' : 'read', request, prices),
+  );
+  const extraRequest = later
+    .slice(0, 1)
+    .map((request) => ({ ...priceTokens(-promptTokens(request.usage), 'read', request, prices), carriedTokens: 0 }));
+  return addUp([...saved, ...fetched, ...extraRequest]);
 }

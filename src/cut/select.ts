@@ -1,12 +1,13 @@
 import type { Block } from '../markdown/blocks.js';
 import { clipBlocks, isWithin, type LineRange, overlaps, textIn } from '../markdown/blocks.js';
-import { TABLE_HEADER_LINES } from '../markdown/hard-rules.js';
 import type { Outline } from '../markdown/outline.js';
 import { lineNumbersIn } from '../markdown/outline.js';
 import { splitSentences } from '../markdown/rule-words.js';
+import { TABLE_HEADER_LINES } from '../markdown/rules.js';
 import type { Section } from '../markdown/sections.js';
 import { groupByTitle, spellSelectors, titleKey } from '../markdown/sections.js';
 import { MemtollError } from '../system/errors.js';
+import type { PlanMove } from './plan/schema.js';
 
 /** The lines of a file that are to move, and what they are about. */
 export interface Part extends LineRange {
@@ -42,7 +43,7 @@ export function findSection({ sections }: Outline, selector: string, file: strin
   );
 }
 
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(?:```|~~~)/;
+export const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(?:```|~~~)/;
 const MAX_TITLE_WORDS = 8;
 
 /** Lines can leave the middle of these, but what is left of a table or of code cannot hold a pointer. */
@@ -61,8 +62,8 @@ function findSplitProblem(
   return { heading: 'a heading', html: 'a comment or HTML' }[block.type];
 }
 
-/** Exactly these lines, without blank ones at either end. A range that would leave half of a block broken is refused. */
-export function findLines(outline: Outline, range: LineRange, file: string, leavesPointer: boolean): Part {
+/** Exactly these lines, without blank ones at either end. Only a rewrite may take part of a block that would break. */
+export function findLines(outline: Outline, range: LineRange, file: string, to: PlanMove['to']): Part {
   const { blocks, lines } = outline;
   const named = `lines ${range.start + 1}-${range.end}`;
   const touched = clipBlocks(blocks, range);
@@ -72,7 +73,7 @@ export function findLines(outline: Outline, range: LineRange, file: string, leav
   if (textIn(lines, { start: range.start, end: first.start }).trim() !== '')
     throw new MemtollError(`In ${file}, ${named} reach into the front matter, which never moves. Start below it.`);
   for (const block of blocks.filter((each) => overlaps(each, range) && !isWithin(each, range))) {
-    const problem = findSplitProblem(outline, block, range, leavesPointer);
+    const problem = to !== 'rewrite' && findSplitProblem(outline, block, range, to !== 'delete');
     if (problem)
       throw new MemtollError(
         `In ${file}, ${named} would split ${problem}. Take all of it: lines ${block.start + 1}-${block.end}.`,
@@ -120,7 +121,9 @@ export interface Passage extends LineRange {
   parts: Part[];
   /** The lines that also stay, as a copy. */
   kept: number[];
-  /** Both are absent when the text is deleted. */
+  /** Absent when the text is deleted or rewritten. */
   destination?: string;
   pointer?: string;
+  /** The words of a rewrite. */
+  text?: string;
 }

@@ -1,8 +1,8 @@
 // What a rule needs around it to keep its sense. When in doubt, more is kept.
 import { groupBy } from '../system/statistics.js';
 import { type Block, type LineRange, textIn } from './blocks.js';
-import { TABLE_HEADER_LINES } from './hard-rules.js';
 import { flattenProse, matchWords } from './rule-words.js';
+import { TABLE_HEADER_LINES } from './rules.js';
 
 const ENDS_IN_COLON = /[:：]$/;
 /** A line in bold that serves as a heading. */
@@ -14,6 +14,7 @@ const POINTS_BACK = new RegExp(
 );
 const POINTS_AHEAD =
   /\b(?:following|follows|below|these|this)\b|以下|如下|下記|次の|다음|следующ|folgend|suivant|siguiente/i;
+/** How a sentence opens that limits the one before. */
 const EXCEPTION =
   /^[^\p{L}]*(?:(?:the )?(?:only |one |sole )?except|unless|however|but\b|otherwise|instead|only (?:if|when)|(?:this|that|it) (?:does not|doesn|only |applies|is (?:fine|ok|allowed))|ausnahme|außer|sauf|excep|exce[çt]|кроме|исключени|例外|除非|但|ただし|단,|예외)/iu;
 
@@ -29,6 +30,27 @@ function findHeadingsAbove(units: readonly Unit[]): Block[][] {
     if (block?.type === 'heading') open = [...open.filter(({ depth = 0 }) => depth < (block.depth ?? 0)), block];
     return open;
   });
+}
+
+const measureIndent = (line: string = ''): number => line.search(/[^\s│├└─┣┗|`+-]|$/);
+
+/** The fences around a line of code, with the folders above it in a tree, or else with the lines that it is written beside. */
+function findCodeContext(lines: readonly string[], block: Block, at: number): LineRange[] {
+  const fences = /^\s*(?:```|~~~)/.test(lines[block.start] ?? '') ? [block.start, block.end - 1] : [];
+  const kept = [...fences, at];
+  if (/[├└┣┗]/.test(textIn(lines, block))) {
+    for (let above = at - 1; above > block.start; above--)
+      if (
+        /[\p{L}\p{N}]/u.test(lines[above] ?? '') &&
+        measureIndent(lines[above]) < measureIndent(lines[kept.at(-1) as number])
+      )
+        kept.push(above);
+  } else {
+    for (const step of [-1, 1])
+      for (let next = at + step; next >= block.start && next < block.end && lines[next]?.trim(); next += step)
+        kept.push(next);
+  }
+  return kept.map((start) => ({ start, end: start + 1 }));
 }
 
 /** `rules` lie within `blocks`. Returns them with their headings, lead-ins, steps, exceptions and code. */
@@ -80,13 +102,14 @@ export function addContext(
     const first = unit[0] as Block;
     if (first.type === 'heading') scope = undefined;
     const starts =
-      first.type === 'table'
+      first.type === 'table' || first.type === 'code'
         ? lines.slice(first.start, first.end).map((_, row) => first.start + row)
         : unit.map(({ start }) => start);
     const own = starts.flatMap((start) => ruleAt.get(start) ?? []);
     if (own.length > 0) {
       keep([...own, ...(headingsAbove[at] ?? [])]);
       if (first.type === 'table') keep([{ start: first.start, end: first.start + TABLE_HEADER_LINES }]);
+      if (first.type === 'code') keep(own.flatMap(({ start }) => findCodeContext(lines, first, start)));
       // A procedure with a step missing would be followed wrongly.
       const isNumbered = /^\s*\d/.test(lines[first.start] ?? '');
       // So would part of a list that is announced as "all of these".

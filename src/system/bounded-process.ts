@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { MemtollError } from './errors.js';
 import type { Environment } from './locations.js';
 
 export interface Bounds {
@@ -58,4 +59,18 @@ export async function runBounded(
   for (const each of [signal, timeout]) each?.removeEventListener('abort', stop);
   signal?.throwIfAborted();
   return { stdout, stderr, exitCode, errorCode: code, hasTimedOut: timeout.aborted };
+}
+
+/** A bounded program has a process group of its own, so Ctrl-C does not reach it. This passes the stop on as a signal. */
+export async function withInterruption<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new MemtollError('Interrupted. Nothing was changed.'));
+  // A closed terminal ends the process without reaching `finally`.
+  const events = ['SIGINT', 'SIGTERM', 'SIGHUP', 'exit'];
+  for (const name of events) process.on(name, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of events) process.off(name, abort);
+  }
 }

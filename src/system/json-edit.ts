@@ -1,8 +1,9 @@
 // Edits that touch only their own characters. jsonc-parser's `modify` reformats the neighbouring lines too.
+import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import { MemtollError } from './errors.js';
 import type { Fields } from './json.js';
-import { asList, isFields } from './json.js';
+import { asFields, asList, isFields } from './json.js';
 
 const splice = (text: string, start: number, end: number, insert: string): string =>
   text.slice(0, start) + insert + text.slice(end);
@@ -80,3 +81,23 @@ function addAt(text: string, path: JSONPath, addition: unknown): string {
 /** Merges fields into a JSON file's text. Objects are merged, and a list gains the items that it lacks. */
 export const addToJson = (text: string | undefined, addition: Fields): string =>
   addAt(text?.trim() ? text : '{}\n', [], addition);
+
+/** Takes back `addToJson`, which made `added` out of `earlier`, in a text that has changed since. */
+export function takeFromJson(text: string, earlier: unknown, added: unknown, path: JSONPath = []): string {
+  const node = findNode(text, path);
+  if (!node || isDeepStrictEqual(earlier, added)) return text;
+  const has = (list: unknown, item: unknown): boolean =>
+    asList(list).some((each) => JSON.stringify(each) === JSON.stringify(item));
+  let edited = text;
+  if (isFields(added))
+    for (const [key, value] of Object.entries(added))
+      edited = takeFromJson(edited, asFields(earlier)[key], value, [...path, key]);
+  else if (Array.isArray(added))
+    for (const [at, item] of [...asList(getNodeValue(node)).entries()].reverse()) {
+      if (has(added, item) && !has(earlier, item)) edited = removeValue(edited, [...path, at]);
+    }
+  else if (getNodeValue(node) === added)
+    return earlier === undefined ? removeValue(text, path) : setValue(text, path, earlier);
+  const isLeftEmpty = earlier === undefined && findNode(edited, path)?.children?.length === 0;
+  return isLeftEmpty ? removeValue(edited, path) : edited;
+}

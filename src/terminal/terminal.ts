@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Document } from '../output/document.js';
 import { renderMarkdown } from '../output/markdown.js';
 import { renderTerminal, type Screen } from '../output/terminal.js';
@@ -11,6 +12,7 @@ export interface FormatOptions<Format extends string = 'table' | 'json' | 'markd
 const EXIT_FINDINGS = 1;
 export const EXIT_ERROR = 2;
 const DEFAULT_COLUMNS = 80;
+const PIPE_WAIT_MS = 2000;
 
 /** Makes the command exit with 1: it worked, and found something wrong. */
 export function flagFindings(): void {
@@ -50,21 +52,32 @@ export function report(format: string, json: object, document: () => Document): 
   else show(document());
 }
 
-/** A piped answer is accepted too. No answer at all is an error, so that a script never takes it for success. */
+/** One reader serves all questions, so that answers which were piped in together are not lost. */
+const readers = new WeakMap<object, AsyncIterator<string>>();
+
+/** The next line of input, typed or piped. `undefined` when there is none, or when a pipe stays silent. */
+export async function readAnswer(question: string): Promise<string | undefined> {
+  const { createInterface } = await import('node:readline');
+  const { stdin, stderr } = process;
+  stderr.write(question);
+  const answers = readers.get(stdin) ?? createInterface({ input: stdin, terminal: false })[Symbol.asyncIterator]();
+  readers.set(stdin, answers);
+  // A file has no `ref`. Anything else would keep the program from ending while no question is open.
+  stdin.ref?.();
+  const silence = stdin.isTTY ? [] : [sleep(PIPE_WAIT_MS, { value: undefined }, { ref: false })];
+  const { value } = await Promise.race([answers.next(), ...silence]);
+  stdin.unref?.();
+  if (!stdin.isTTY) stderr.write('\n');
+  return value?.trim();
+}
+
+/** No answer at all is an error, so that a script never takes it for success. */
 export async function confirm(question: string, options: { yes?: boolean }): Promise<boolean> {
   if (options.yes) return true;
-  const { createInterface } = await import('node:readline');
-  process.stderr.write(`${question} [y/N] `);
-  const lines = createInterface({ input: process.stdin, terminal: false });
-  const giveUp = process.stdin.isTTY ? undefined : setTimeout(() => lines.close(), 2000);
-  const { value } = await lines[Symbol.asyncIterator]().next();
-  clearTimeout(giveUp);
-  lines.close();
-  process.stdin.destroy();
-  if (!process.stdin.isTTY) process.stderr.write('\n');
-  if (typeof value !== 'string')
+  const answer = await readAnswer(`${question} [y/N] `);
+  if (answer === undefined)
     throw new MemtollError('There was no answer, so nothing was changed. Pass --yes to go ahead without being asked.');
-  const isYes = /^y(?:es)?$/i.test(value.trim());
+  const isYes = /^y(?:es)?$/i.test(answer);
   if (!isYes) tell('Nothing was changed.');
   return isYes;
 }

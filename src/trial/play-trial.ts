@@ -1,6 +1,7 @@
 // Plays the runs in turn, one side and then the other, and always removes the copies.
 
 import type { Caller } from '../project/caller.js';
+import { withInterruption } from '../system/bounded-process.js';
 import { formatUsd, plural } from '../system/format-numbers.js';
 import { relativeTo } from '../system/paths.js';
 import { sum } from '../system/statistics.js';
@@ -13,7 +14,6 @@ import type { RunProblem, TrialRun } from './results.js';
 import { makeScratchFolder, removeFolder } from './scratch.js';
 import type { Task } from './tasks.js';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** After any other problem, the next run would meet it too. */
 const PASSING_PROBLEMS: readonly RunProblem['cause'][] = ['crash', 'timeout'];
 const MAX_PROBLEMS_IN_A_ROW = 4;
@@ -76,22 +76,18 @@ function findStop(outcomes: readonly Outcome[]): Played['stoppedBy'] {
   return PASSING_PROBLEMS.includes(last.problem.cause) && inARow < MAX_PROBLEMS_IN_A_ROW ? null : 'problem';
 }
 
-export async function playTrial(caller: Caller, original: Original, plan: TrialPlan): Promise<Played> {
-  const controller = new AbortController();
-  const abort = (): void => controller.abort();
-  for (const name of STOP_SIGNALS) process.on(name, abort);
+export const playTrial = (caller: Caller, original: Original, plan: TrialPlan): Promise<Played> =>
+  withInterruption((signal) => playUntil(signal, caller, original, plan));
+
+async function playUntil(signal: AbortSignal, caller: Caller, original: Original, plan: TrialPlan): Promise<Played> {
   const scratch = makeScratchFolder();
-  // A closed terminal ends the process without reaching `finally`.
-  const cleanUp = (): void => {
-    abort();
-    removeFolder(scratch);
-  };
+  const cleanUp = (): void => removeFolder(scratch);
   process.on('exit', cleanUp);
   const outcomes: Outcome[] = [];
   const warnings: string[] = [];
   let wasInterrupted = false;
   try {
-    const snapshot = await takeSnapshot(original, scratch, controller.signal);
+    const snapshot = await takeSnapshot(original, scratch, signal);
     const commands = [
       ...plan.tasks.flatMap(({ check }) => check ?? []),
       ...plan.allow.filter((rule) => rule.startsWith('Bash')),
@@ -102,18 +98,17 @@ export async function playTrial(caller: Caller, original: Original, plan: TrialP
       warnings.push(
         `${relativeTo(link, original.root)} is a link to a folder outside the project, which was not copied.`,
       );
-    for await (const outcome of playAll(caller, original, plan, snapshot, controller.signal)) {
+    for await (const outcome of playAll(caller, original, plan, snapshot, signal)) {
       outcomes.push(outcome);
       if (findStop(outcomes)) break;
     }
   } catch (error) {
-    wasInterrupted = controller.signal.aborted;
+    wasInterrupted = signal.aborted;
     if (!wasInterrupted) throw error;
     warnings.push('Interrupted. The run that was under way is left out.');
   } finally {
     cleanUp();
     process.off('exit', cleanUp);
-    for (const name of STOP_SIGNALS) process.off(name, abort);
   }
   const refused = [...new Set(outcomes.flatMap((outcome) => outcome.refusedTools))];
   if (refused.length > 0)

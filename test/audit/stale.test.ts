@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { testHome } from '../support/sessions.js';
@@ -52,73 +52,64 @@ it('says exactly what git knows of each missing path, with one item for each cau
 
   const findings = await listFindings(place);
   expect(findings.map(({ title, evidence }) => `${title}. ${evidence.replace(/ \(\w+\)/, '')}`)).toEqual([
-    'auth.ts does not exist. Git shows it deleted on 2025-03-03.',
-    'src/moved.ts does not exist. Git shows it moved to src/here.ts on 2025-03-03.',
-    'src/fresh.ts does not exist. It is in the last commit, and has been deleted or moved since.',
-    'src/api/ does not exist. Memory names src/api/a.ts, src/api/b.json and src/api. Git shows its last file deleted or moved on 2025-03-03.',
-    'src/typo.ts does not exist. Nothing in the project has that path.',
-    'src/sw.ts does not exist. Git shows it deleted on 2025-03-03.',
+    'auth.ts does not exist. Git shows it deleted on 2025-03-03, after the line was written.',
+    'src/moved.ts does not exist. Git shows it moved to src/here.ts on 2025-03-03, after the line was written.',
+    'src/fresh.ts does not exist. It was there when the line was written, and has been deleted or moved since.',
+    'src/api/ does not exist. Memory names src/api/a.ts, src/api/b.json and src/api. Git shows it deleted on 2025-03-03, after the line was written.',
+    'src/sw.ts does not exist. Git shows it deleted on 2025-03-03, after the line was written.',
   ]);
   expect(findings[0].alsoAt).toEqual([{ path: join(place.project, 'src/CLAUDE.md'), line: 1 }]);
 });
 
-const EXCUSED = [
-  'PATH was deleted last spring.',
-  'We have removed the module\nthat lived in PATH.',
-  'There is PATH. It was deleted.',
-  'Do **not** touch PATH.',
-  "Don't bring back PATH.",
-  'Name tests after the source, like PATH.',
-  '~~PATH~~',
-  'Removed in version 2:\n\n- the parser\n- PATH',
-  '- Forbidden files\n  - PATH',
-  '| Wrong | Right |\n|---|---|\n| PATH | the parser |',
-  '### Examples\n\nPATH holds the parser.',
-  'PATH 已在去年春天删除。',
-  '禁止修改 PATH。',
-  'PATH は削除されました。',
-  '例えば PATH に置く。',
-  'PATH 파일은 삭제되었습니다.',
-  'Файл PATH удалён.',
-  'Die Datei PATH wurde gelöscht.',
-  'Ne modifiez jamais PATH.',
-  'Por ejemplo, PATH.',
-  'Plik PATH został usunięty.',
-  'PATH dosyası silindi.',
-  'Tệp PATH đã bị xóa.',
-  'تم حذف PATH.',
-  // Languages whose words the audit does not know.
-  'ფაილი PATH წაშლილია.',
-  'Skráin PATH fjarlægð.',
-];
-const PLAIN = [
-  'The parser lives in PATH.',
-  '- PATH: token parser',
-  '解析器在 PATH 中。',
-  'Парсер лежит в PATH.',
-  'Der Parser liegt in PATH.',
-];
-
-it('spares a path that the text calls removed, forbidden or an example, in any language', async () => {
-  const place = testHome();
-  place.write('src/main.py', '');
-  const texts = [...EXCUSED, ...PLAIN];
-  place.write(
-    'CLAUDE.md',
-    texts.map((text, at) => `## Part\n\n${text.replace('PATH', `\`src/n${at}.py\``)}\n\n`).join(''),
-  );
-  const findings = await listFindings(place, '--rule', 'missing-path');
-  expect(findings.map(({ title }) => texts[Number(/\d+/.exec(title)?.[0])])).toEqual(PLAIN);
+it('spares a line that was written after the path went, unless --rule asks for what git cannot prove', async () => {
+  const place = repository();
+  for (const name of ['main', 'old']) place.write(`src/${name}.py`, '');
+  place.commit('2025-01-01');
+  place.delete('src/old.py');
+  place.commit('2025-02-01');
+  place.write('CLAUDE.md', '- `src/old.py` は削除しました。\n- A command X lives in `src/X.py`.\n');
+  expect(await listFindings(place)).toEqual([]);
+  place.commit('2025-03-01');
+  expect(await listFindings(place)).toEqual([]);
+  expect(await listFindings(place, '--rule', 'missing-path')).toMatchObject([
+    { title: 'src/old.py does not exist', evidence: expect.stringContaining('Git does not show') },
+    { title: 'src/X.py does not exist' },
+  ]);
 });
 
-it('finds a missing script, unless a manifest is unreadable or the command runs elsewhere', async () => {
-  const place = testHome();
-  const calls = ['npm run deploy\nnpm run test\nbun run tsc', 'cd ../site\nnpm run serve', 'pnpm run deploy'];
-  place.write('CLAUDE.md', calls.map((call) => `\`\`\`\n${call}\n\`\`\`\n\n`).join(''));
-  place.write('package.json', '\uFEFF{"scripts":{"test":"x"}}');
-  expect(await listFindings(place)).toMatchObject([{ title: 'There is no script "deploy"', alsoAt: [{ line: 13 }] }]);
-  place.write('web/package.json', '{');
-  expect(await listFindings(place)).toEqual([]);
+it('dates a file outside git by its own time', async () => {
+  const place = repository();
+  place.write('.gitignore', 'CLAUDE.local.md\n');
+  place.write('src/old.py', '');
+  place.commit('2025-01-01');
+  place.delete('src/old.py');
+  place.commit('2025-03-01');
+  const path = place.write('CLAUDE.local.md', 'Start in `src/old.py`.\n');
+  const findAsOf = (day) => {
+    utimesSync(path, new Date(day), new Date(day));
+    return listFindings(place);
+  };
+  expect(await findAsOf('2025-02-01')).toMatchObject([{ title: 'src/old.py does not exist' }]);
+  expect(await findAsOf('2025-04-01')).toEqual([]);
+});
+
+it('finds the names and scripts that the code has lost, and no name of a library', async () => {
+  const place = repository();
+  place.write('jobs.rb', 'class SendInvoiceJob; def retry_later; end; def still_here; end; end\n');
+  place.write('package.json', '\uFEFF{"scripts":{"test":"x","deploy":"y"}}');
+  place.write(
+    'CLAUDE.md',
+    '- `SendInvoiceJob` has `retry_later()` and `still_here`, not `ActiveJob`.\n- `npm run deploy`, `npm run test`, `npm run yours`\n',
+  );
+  place.commit('2025-01-01');
+  place.write('jobs.rb', 'def still_here; end\n');
+  place.write('README.md', 'SendInvoiceJob is named in a document too.\n');
+  place.write('package.json', '{"scripts":{"test":"x"}}');
+  place.commit('2025-02-01');
+  expect((await listFindings(place)).map(({ title }) => title)).toEqual([
+    'No code has SendInvoiceJob and retry_later',
+    'There is no script "deploy"',
+  ]);
 });
 
 it('finds a subject that changed long after, only on request', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { testHome } from '../support/sessions.js';
@@ -79,5 +80,70 @@ it('advises switching a plugin off only when none of it is used and it has no ho
   place.write(place.settingsPath, JSON.stringify({ enabledPlugins: byId(() => true) }));
   const skills = names.flatMap((name) => [`${name}:a`, `${name}:b`]);
   work(place, 5, (session) => list(session, { skills }).prompt('Go.').use('Skill', { skill: 'half:a' }, 'ok'));
-  expect((await listFindings(place)).map(({ command }) => command)).toEqual(['claude plugin disable idle@shop']);
+  expect((await listFindings(place)).map(({ command }) => command)).toEqual(['memtoll trim --unused --user']);
+});
+
+it('hides what is unused in this project alone, and undo spares what Claude Code wrote there since', async () => {
+  const { place, start } = equipped();
+  place.git('init', '-q');
+  start(5);
+  expect((await place.memtoll(['trim'])).stdout).toContain('"memtoll trim --unused" saves');
+  const { moves } = await place.json(['trim', '--unused', '--apply', '--yes']);
+  expect(moves.map(({ title }) => title).sort()).toEqual([
+    'agent helper',
+    'agent idler',
+    'server db',
+    'server maps_v2',
+    'server memory',
+    'skill mine',
+    'skill own',
+    'skill shared',
+  ]);
+  const local = '.claude/settings.local.json';
+  const settings = JSON.parse(place.read(local));
+  expect(settings.skillOverrides).toEqual({
+    own: 'user-invocable-only',
+    mine: 'user-invocable-only',
+    shared: 'user-invocable-only',
+  });
+  expect(existsSync(place.settingsPath)).toBe(false);
+  expect(place.read('.git/info/exclude')).toContain(`/${local}`);
+  expect((await place.json(['trim', '--unused'])).moves).toEqual([]);
+
+  settings.permissions.deny.push('WebFetch');
+  place.write(local, JSON.stringify({ ...settings, model: 'opus' }, null, 2));
+  expect((await place.memtoll(['undo', '--yes'])).exitCode).toBe(0);
+  expect(JSON.parse(place.read(local))).toEqual({ permissions: { deny: ['WebFetch'] }, model: 'opus' });
+});
+
+it('lets a plan hide nothing that is used, and only in the user’s own settings', async () => {
+  const { place, start } = equipped();
+  start(5);
+  const hide = (name, file) =>
+    place.memtoll(['trim', '--plan', '-'], {
+      input: JSON.stringify({ format: 1, files: {}, moves: [{ to: 'hide', name, file }] }),
+    });
+  expect((await hide('skill:busy', '.claude/settings.local.json')).stderr).toContain('is not among');
+  expect((await hide('tool:Bash', '.claude/settings.local.json')).stderr).toContain('is not among');
+  for (const file of ['.claude/settings.json', '~/.claude/settings.json'])
+    expect((await hide('skill:own', file)).stderr).toContain('"file" must be');
+});
+
+it('offers a spare built-in tool from 20 sessions on, and never a core one or one whose partner was used', async () => {
+  const place = testHome();
+  place.write('CLAUDE.md', '# App');
+  const tools = ['Bash', 'Workflow', 'EnterWorktree', 'ExitWorktree'].map((name) => ({
+    name,
+    description: `${name} works. `.repeat(40),
+  }));
+  const play = (session, at) => {
+    session.attach({ type: 'prompt_snapshot', systemPrompt: ['Be brief.'], tools });
+    if (at === 0) session.prompt('Go.').use('EnterWorktree', {}, 'ok');
+  };
+  work(place, 19, play);
+  expect((await place.json(['trim', '--unused'])).moves).toEqual([]);
+  work(place, 1, (session) => play(session, 1), { id: 'twentieth' });
+  expect((await place.json(['trim', '--unused'])).moves).toMatchObject([
+    { title: 'tool Workflow', why: 'unused in 20 sessions; you lose scripted runs of many agents' },
+  ]);
 });

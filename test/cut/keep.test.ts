@@ -45,10 +45,14 @@ it.each([
 
 it('takes no word in code for a rule', () => expectKept('Set `never` there, GONE.\n\n    # always GONE'));
 
-it('tells an order from a description, and a ban on harm from other orders', () => {
-  expectKept(
-    '- The finisher never merges, GONE.\n- It is never a dependency, GONE.\n- Tools run without permission prompts, GONE.\n- Never rename a field.',
-    'orders',
-  );
-  expectKept('- Never rename a field, GONE.\n- Always tag, GONE.\n- Do not push to main.', 'bans');
+it('tells a ban from another order, and an order from a weaker rule', () => {
+  expectKept('- It cannot be null, GONE.\n- Always tag.\n- Never rename a field.', 'orders');
+  expectKept('- Never rename a field.\n- Always tag, GONE.\n- No matter what, GONE.\n- No mocks in tests.', 'bans');
 });
+
+it.each([
+  ['a comment in commands', '```sh\nmake GONE\n\n# Never run this on prod\nmake wipe\n\nmake GONE\n```'],
+  ['a tree', '```\nsrc/\n├── GONE/\n│   └── GONE.ts\n└── api/\n    ├── GONE.ts\n    └── gen/  # do not edit\n```'],
+  ['a step', '1. Build.\n2. Ship:\n   ```sh\n   ship # never with --force\n   ```\n3. Rest.\n\nMore, GONE.'],
+  ['a row, but not a cell with a cross', '| Host | Backup |\n|---|---|\n| GONE | ❌ |\n| prod | Never restart |'],
+])('keeps a ban in %s', (_, text) => expectKept(text, 'bans'));

@@ -71,7 +71,7 @@ it('moves the section before a generated block without its marker, and keeps a c
   const generated = '<!-- BEGIN tool -->\n## Tool\n\nText.\n<!-- END tool -->\n';
   const place = withSection(`${SECTIONS.reference}\nNever reuse a retired code.\n\n${generated}`);
   await place.memtoll(['trim', ...APPLY]);
-  expect(place.read('CLAUDE.md')).toContain(`this.\n\nNever reuse a retired code.\n\n${generated}`);
+  expect(place.read('CLAUDE.md')).toContain(`on Error codes.\n\nNever reuse a retired code.\n\n${generated}`);
   expect(place.read('docs/agents/error-codes.md')).toBe(`${SECTIONS.reference}\nNever reuse a retired code.\n`);
 });
 
@@ -80,7 +80,7 @@ it('gives short neighbours one file and one pointer', async () => {
   const place = withSection(sections);
   await place.memtoll(['trim', ...APPLY]);
   expect(place.read('CLAUDE.md')).toMatch(
-    /\n## Colours · Sizes\n\nFor these topics, see `docs\/agents\/colours-sizes.md`: [^\n]*\n$/,
+    /\n## Colours · Sizes\n\nFor details, see `docs\/agents\/colours-sizes.md`: read it before you work on Colours or Sizes.\n$/,
   );
   expect(place.read('docs/agents/colours-sizes.md')).toBe(sections);
 });
@@ -90,7 +90,7 @@ it('writes the pointer in the language of the file', async () => {
     `# 商店\n\n卖茶叶的网上商店。\n\n## 错误码\n\n| 名称 | 含义 |\n|---|---|\n${repeat(30, (at) => `| \`E${at}\` | 账本中的第 ${at} 号错误 |`)}`,
   );
   await place.memtoll(['trim', ...APPLY]);
-  expect(place.read('CLAUDE.md')).toContain('详见 `docs/agents/错误码.md`');
+  expect(place.read('CLAUDE.md')).toContain('之前，先阅读 `docs/agents/错误码.md`');
 });
 
 it('uses only documents for a file that other agents read, and says that they do', async () => {
@@ -144,7 +144,7 @@ it('goes further for a target, boldest last, and says when it cannot be reached'
     [],
   ]);
   const { plan, warnings: unreached } = await place.json(['trim', '--target', '99%']);
-  expect(unreached).toEqual([expect.stringContaining('cannot be reached safely')]);
+  expect(unreached).toEqual([expect.stringContaining('do not reach the target')]);
   expect(JSON.stringify(plan)).not.toMatch(/Commands|Conventions/);
   expect((await place.memtoll(['trim', '--target', '50'])).stderr).toContain('such as 50%');
 });
@@ -195,4 +195,64 @@ it("carries out any of its moves by the audit's number, in any order", async () 
     await byNumber.memtoll(['split', String(number), ...APPLY]);
   await atOnce.memtoll(['trim', ...APPLY]);
   expect(Object.values(snapshot(byNumber)).sort()).toEqual(Object.values(snapshot(atOnce)).sort());
+});
+
+const WORDY = 'It is kept apart so that each part can be tried alone with few stand-ins. ';
+
+it.each([
+  [
+    'a convention shown in source code',
+    `## Rate limits\n\nEvery route checks usage first:\n\n\`\`\`ts\n${repeat(30, (at) => `await checkUsage(user, limit${at});`)}\`\`\`\n`,
+  ],
+  ['one step of several', `## Step 1: Plan\n\nThink.\n\n## Step 2: Error codes\n\n${makeTable('fault')}`],
+  ['a table of contents', `## Contents\n\n${repeat(30, (at) => `- [Part number ${at} of the file](#part-${at})`)}`],
+  ['reminders after a dividing line', `${SECTIONS.reference}\n---\n\nKeep each change small.\n\nThat is all.\n`],
+  [
+    'the only test command, of a tool that it does not know',
+    `## Forge\n\n${repeat(25, (at) => `- \`fg task${at}\` does job ${at} of the toolchain`)}- \`fg test\` runs the tests\n`,
+  ],
+])('keeps %s, under --target too', async (_, section) => {
+  const place = createShop(`${SECTIONS.title}\n## Overview\n\nTea.\n\n${section}`);
+  expect((await place.json(['trim', '--target', '90%'])).moves).toEqual([]);
+});
+
+it('makes a rule of a convention whose title names a file type, and keeps its ban loaded', async () => {
+  const place = withSection(`## SQL style\n\n${repeat(8, () => `- Prefer a view. ${WORDY}`)}- Never drop a table.\n`);
+  place.write('db/a.sql', '');
+  const { moves, losses } = await place.json(['trim', ...APPLY]);
+  expect([moves.map(({ to }) => to), losses]).toEqual([['rule'], []]);
+  expect(place.read('.claude/rules/sql-style.md')).toContain('"**/*.sql"');
+  expect(place.read('CLAUDE.md')).toMatch(/## SQL style\n\n- Never drop a table\.\n$/);
+});
+
+it('points to a manual that a tool installs, with its ban, and cuts nothing out of it', async () => {
+  const place = withSection('## Tickets\n\n@.ticketeer/CLAUDE.md\n');
+  const manual = `# Ticketeer guide\n\n${SECTIONS.reference}\n## Notes\n\n- Never edit \`tickets.json\` by hand.\n`;
+  place.write('.ticketeer/CLAUDE.md', manual);
+  await place.memtoll(['trim', ...APPLY]);
+  expect(place.read('.ticketeer/CLAUDE.md')).toBe(manual);
+  expect(place.read('CLAUDE.md')).toMatch(
+    /read it before you use that tool\.[\s\S]*- Never edit `tickets.json` by hand\.\n$/,
+  );
+});
+
+it('cuts an AGENTS.md that memory orders read first', async () => {
+  const place = createShop('Before any other step, you must read AGENTS.md.\n');
+  place.write('AGENTS.md', [SECTIONS.title, SECTIONS.commands, SECTIONS.reference].join('\n'));
+  expect(await place.json(['trim'])).toMatchObject({
+    moves: [{ title: 'Error codes', to: 'doc' }],
+    warnings: expect.arrayContaining([expect.stringContaining('orders AGENTS.md read first')]),
+  });
+});
+
+it('allows reading moved text from a subfolder, and from any project for the user’s own file', async () => {
+  const place = createShop();
+  place.git('init', '-q');
+  await place.memtoll(['trim', 'src/cart', ...APPLY]);
+  expect(JSON.parse(place.read('.claude/settings.local.json')).permissions.allow).toEqual([
+    `Read(/${place.project}/docs/agents/*.md)`,
+  ]);
+  place.write(join(place.claude, 'CLAUDE.md'), [SECTIONS.title, SECTIONS.reference].join('\n'));
+  await place.memtoll(['trim', '--user', ...APPLY]);
+  expect(JSON.parse(place.read(place.settingsPath)).permissions.allow).toEqual([`Read(/${place.claude}/docs/*.md)`]);
 });

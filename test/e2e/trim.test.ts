@@ -1,6 +1,6 @@
 // What the real client sends after a trim, and what a trim leaves when it is killed.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { tokensOfText } from '../../src/tokens/estimate.js';
 import { APPLY, createShop, makeTable, SECTIONS, SHOP, snapshot, undo, writeShop } from '../cut/support.js';
@@ -73,3 +73,78 @@ it('loses nothing when it is killed at any write', async () => {
     expect(snapshot(place)).toEqual(before);
   }
 });
+
+const readPrompt = async (world) => {
+  await converse(world, [['Go.']]);
+  return world.api.requests
+    .at(-1)
+    .blocks.map(({ text }) => text)
+    .join('\n');
+};
+const measureDrop = (before, after) => tokensOfText(before, MODEL) - tokensOfText(after, MODEL);
+
+it('has the real client write a plan with no tools or memory, keeps the promise, and then says that it worked', async () => {
+  const world = await createWorld();
+  onTestFinished(world.remove);
+  writeShop(world);
+  world.env.PATH = dirname(world.executable) + delimiter + world.env.PATH;
+  const before = await readPrompt(world);
+  const moves = [
+    { to: 'rewrite', file: 'CLAUDE.md', lines: [44, 68], text: '- Prefer the numbered helpers to loops.' },
+    { to: 'doc', file: 'CLAUDE.md', lines: [12, 40], path: 'docs/faults.md', when: 'on a fault', keep: 'bans' },
+  ];
+  world.api.requests.length = 0;
+  world.api.replies.push([tool('StructuredOutput', { moves })]);
+  const { savedTokens } = await world.json(['trim', '--claude', '--model', MODEL, ...APPLY]);
+  const [request, ...others] = world.api.requests;
+  expect(request.blocks.filter(({ role }) => role === 'tools').map(({ text }) => JSON.parse(text).name)).toEqual([
+    'StructuredOutput',
+  ]);
+  expect([request.blocks.filter(({ text }) => text.includes('A web shop for tea')).length, others]).toEqual([1, []]);
+
+  expect(Math.abs(measureDrop(before, await readPrompt(world)) / savedTokens - 1)).toBeLessThan(0.02);
+  expect((await world.json(['summary'])).lastCut).toBeNull();
+  await readPrompt(world);
+  await readPrompt(world);
+  expect((await world.memtoll([])).stdout).toMatch(
+    /Your cut of .* worked: ~[\d.]+k tokens less at launch, ~\$[\d.]+ in 3\ssessions/,
+  );
+  for (let session = 0; session < 4; session++) await converse(world, [['Go.', [read(world, 'docs/faults.md')]]]);
+  expect((await world.memtoll([])).stdout).toContain('faults.md was read back in 4 of 7 sessions');
+});
+
+it.each([
+  [{ status: 401, error: 'authentication_error' }, 'not logged in'],
+  [{ status: 429, error: 'rate_limit_error' }, 'has reached a limit'],
+])('names the API’s refusal %j', async (reply, cause) => {
+  const world = await createWorld();
+  onTestFinished(world.remove);
+  writeShop(world);
+  world.env.PATH = dirname(world.executable) + delimiter + world.env.PATH;
+  world.api.replies.push(...Array(9).fill(reply));
+  expect(await world.memtoll(['trim', '--claude', ...APPLY])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+it('hides unused skills, agents and tools by the promised amount, and undo brings them back', async () => {
+  const world = await createWorld();
+  onTestFinished(world.remove);
+  const description = 'Checks the widget folder before a release. '.repeat(12);
+  world.write(
+    join(world.claude, 'skills/idle/SKILL.md'),
+    `---\nname: idle\ndescription: ${description}\n---\nDo it.\n`,
+  );
+  world.write('.claude/agents/idler.md', `---\nname: idler\ndescription: ${description}\n---\nDo it.\n`);
+  let before = '';
+  for (let session = 0; session < 20; session++) before = await readPrompt(world);
+  const { savedTokens, moves } = await world.json(['trim', '--unused', '--model', MODEL, ...APPLY]);
+  expect(moves.map(({ title }) => title)).toEqual(
+    expect.arrayContaining(['skill idle', 'agent idler', 'tool Workflow']),
+  );
+  const drop = measureDrop(before, await readPrompt(world));
+  expect(Math.abs(drop / savedTokens - 1)).toBeLessThan(0.02);
+  await world.memtoll(['undo', '--yes']);
+  expect(Math.abs(measureDrop(before, await readPrompt(world)))).toBeLessThan(20);
+}, 300_000);

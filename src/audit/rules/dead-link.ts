@@ -1,12 +1,13 @@
 import { linkedPathsIn } from '../../markdown/links.js';
 import { listProseLines } from '../../markdown/outline.js';
+import type { ParsedFile } from '../../project/repository/mentions.js';
 import { tryStat } from '../../system/files.js';
 import { parentFolder, resolvePath } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
 import { bundleMany, joinNames, locateAt, type Problem } from '../finding.js';
-import type { AuditContext, AuditedFile, AuditRule } from '../rule.js';
+import type { AuditContext, AuditRule } from '../rule.js';
 
-function findInIndex(index: AuditedFile, { tree, where }: AuditContext): Problem[] {
+function findInIndex(index: ParsedFile, { tree, where }: AuditContext): Problem[] {
   const exists = (link: string): boolean =>
     [parentFolder(index.path), tree.project].some((cwd) => tryStat(resolvePath(link, { cwd, home: where.home })));
   const dead = listProseLines(index).flatMap(({ at, text }) =>

@@ -1,8 +1,9 @@
+import type { Repeat } from '../../cut/repeats.js';
+import { findRepeats, quoteRepeat } from '../../cut/repeats.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensOfText } from '../../tokens/estimate.js';
 import { locateAt, type Problem } from '../finding.js';
-import { findRepeats, quoteRepeat, type Repeat } from '../repeats.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 import { isShipped } from '../shipped.js';
 

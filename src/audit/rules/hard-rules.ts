@@ -1,10 +1,11 @@
-import { findHardRules } from '../../markdown/hard-rules.js';
+import { findMustStay } from '../../cut/must-stay.js';
+import type { ParsedFile } from '../../project/repository/mentions.js';
 import { plural } from '../../system/format-numbers.js';
 import type { Problem } from '../finding.js';
-import type { AuditedFile, AuditRule } from '../rule.js';
+import type { AuditRule } from '../rule.js';
 
-function findInFile(file: AuditedFile): Problem[] {
-  const rules = findHardRules(file);
+function findInFile(file: ParsedFile): Problem[] {
+  const rules = findMustStay(file);
   const starts = [...new Set(rules.map(({ start }) => start + 1))].sort((a, b) => a - b);
   if (!starts[0]) return [];
   return [

@@ -1,20 +1,21 @@
 import { spellPath } from '../../cut/editable-project.js';
 import { INDEX_CHARACTER_LIMIT, INDEX_LINE_LIMIT } from '../../memory/loaded-text.js';
 import type { Project } from '../../project/project.js';
+import type { ParsedFile } from '../../project/repository/mentions.js';
 import { formatCount, plural } from '../../system/format-numbers.js';
 import type { Problem } from '../finding.js';
-import type { AuditedFile, AuditRule } from '../rule.js';
+import type { AuditRule } from '../rule.js';
 
 /** A pointer and the blank lines around it must fit above the cut too. */
 const ROOM_FOR_POINTER = 4;
 
 /** The loaded text has lost its comments and front matter, so its lines are looked for in the file. */
-function findFirstHiddenLine({ lines, text }: AuditedFile): number {
+function findFirstHiddenLine({ lines, text }: ParsedFile): number {
   const saved = lines.map((line) => line.trim());
   return text.split('\n').reduce((next, line) => saved.indexOf(line.trim(), next) + 1 || next, 0);
 }
 
-function describe(file: AuditedFile, cutLines: number, project: Project): Problem {
+function describe(file: ParsedFile, cutLines: number, project: Project): Problem {
   const firstHidden = findFirstHiddenLine(file);
   const end = file.blocks.at(-1)?.end ?? file.lines.length;
   const start = file.blocks.find((block) => block.end > firstHidden - ROOM_FOR_POINTER)?.start ?? firstHidden;

@@ -1,5 +1,7 @@
 import { splitLines } from '../../markdown/blocks.js';
 import { isProseFile } from '../../memory/kinds.js';
+import { createWritingFinder, findChanges } from '../../project/repository/history.js';
+import { listMentions, listPlaces } from '../../project/repository/mentions.js';
 import { readText, tryStat } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
 import { memoize } from '../../system/memoize.js';
@@ -8,8 +10,7 @@ import { groupBy, sum } from '../../system/statistics.js';
 import { DAY_MS, formatIsoDay } from '../../system/time.js';
 import { locateAt, type Problem } from '../finding.js';
 import type { AuditRule } from '../rule.js';
-import { findChanges, readLineTimes } from '../stale/git-history.js';
-import { listMentions } from '../stale/mentions.js';
+import { listOwnFiles } from '../stale.js';
 
 const LONG_AFTER_MS = 60 * DAY_MS;
 /** Lines added and removed, as a share of the file. Any living file changes a little. */
@@ -25,19 +26,19 @@ export const subjectChanged: AuditRule = {
   isOnRequest: true,
   find(context) {
     const { root, hasGit } = context.readFiles();
-    const mentions = (hasGit ? listMentions(context) : []).flatMap((mention) => {
-      const subject = mention.candidates.find((path) => tryStat(path)?.isFile());
+    const mentions = (hasGit ? listOwnFiles(context).flatMap(listMentions) : []).flatMap((mention) => {
+      if (mention.kind !== 'path' || mention.isInCode) return [];
+      const subject = listPlaces(mention, context).find((path) => tryStat(path)?.isFile());
       return subject && isInside(subject, root) && canGoStale(subject) ? [{ ...mention, subject }] : [];
     });
     const bySubject = groupBy(mentions, ({ subject }) => subject);
     const changes = findChanges(root, [...bySubject.keys()]);
-    const lineTimes = memoize((path: string) => readLineTimes(root, path));
+    const findWriting = memoize((path: string) => createWritingFinder(root, path));
 
     return [...bySubject].flatMap(([subject, places]): Problem[] => {
       const lineCount = splitLines(readText(subject) ?? '').length;
       const outdated = places.flatMap((place) => {
-        // Outside git, the file's last change is the latest that the line can have been written.
-        const writtenAt = lineTimes(place.path)[place.line - 1] ?? tryStat(place.path)?.mtimeMs ?? Date.now();
+        const writtenAt = findWriting(place.path)(place.line - 1)?.at ?? tryStat(place.path)?.mtimeMs ?? Date.now();
         const later = (changes.get(subject) ?? []).filter(({ at }) => at > writtenAt + LONG_AFTER_MS);
         const changed = sum(later.map(({ lines }) => lines));
         if (!later[0] || changed < lineCount * REWRITTEN_SHARE) return [];

@@ -1,11 +1,11 @@
 import { settingsPath } from '../../claude/settings.js';
 import type { Exclusion } from '../../cut/cut.js';
 import { findExclusion } from '../../cut/plan/exclude.js';
+import { findRepeats, quoteRepeat } from '../../cut/repeats.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
 import type { Problem } from '../finding.js';
-import { findRepeats, quoteRepeat } from '../repeats.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 import { isShipped } from '../shipped.js';
 

@@ -33,7 +33,7 @@ function listPlaces(finding: Finding, view: AuditView): string {
 
 function describeRemedy({ remedy, number }: Numbered, view: AuditView): Panel {
   if (!remedy) return [];
-  if (remedy.action === 'setting')
+  if (remedy.action === 'setting' && !remedy.command)
     return [
       line(`Add to ${labelPath(remedy.path, view)}:`),
       ...formatSetting(remedy.setting).map((text) => ({ text, style: 'command' as const })),

@@ -7,7 +7,6 @@ import type { EditableProject } from '../../cut/editable-project.js';
 import { planSplit, type SplitChoices } from '../../cut/plan/plan-split.js';
 import type { PlanMove } from '../../cut/plan/schema.js';
 import { notePreview, requireAsPreviewed } from '../../cut/previews.js';
-import { listWarnings } from '../../cut/warnings.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
 import type { Project } from '../../project/project.js';
@@ -45,7 +44,7 @@ export async function run(caller: Caller, options: SplitOptions, operands: strin
   const mask = await maskChanges(changes);
   const savesNothing =
     cut.savedTokens <= 0 && cut.files.some(({ file: { source } }) => source.loads === 'launch' && !source.isIndex);
-  const warnings = [...listProjectWarnings(project), ...(savesNothing ? [NO_SAVING] : []), ...listWarnings(cut.files)];
+  const warnings = [...listProjectWarnings(project), ...(savesNothing ? [NO_SAVING] : []), ...cut.warnings];
   if (options.format !== 'json') {
     print(`${renderChanges(changes, mask, screen().hasColor)}\n`);
     show(describeSplit(cut, warnings, mask));
@@ -54,12 +53,12 @@ export async function run(caller: Caller, options: SplitOptions, operands: strin
   if (applied) applyCut(project, 'split', cut);
 
   if (options.format === 'json') {
-    const files = cut.files.map(({ file: { source }, created, savedTokens, keptRules }) => ({
+    const files = cut.files.map(({ file: { source }, moved, savedTokens, keptRules }) => ({
       path: source.path,
       loads: source.loads,
       savedTokens,
       keptRules,
-      created: created.map(({ path }) => path),
+      created: [...new Set(moved.map(({ destination }) => destination))],
     }));
     print(
       renderJson({

@@ -23,6 +23,7 @@ import { describePeriod, readPeriod } from '../../terminal/period.js';
 import { saveOutput } from '../../terminal/save-output.js';
 import { type FormatOptions, print, renderJson, screen, tell } from '../../terminal/terminal.js';
 import { renderSummaryCsv } from './csv-view.js';
+import { describeCutOutcome, judgeLastCut } from './last-cut.js';
 import { chooseNextStep } from './next-step.js';
 import { emptyDocument, type Grouping, MOST_LINES, MOST_ROWS, type SummaryView, summaryDocument } from './view.js';
 
@@ -111,6 +112,7 @@ async function render(
       options.by || options.format === 'csv' || options.format === 'html'
         ? figures.nextStep
         : await chooseNextStep(caller, figures, days),
+    lastCut: options.by || options.redact || options.demo ? null : judgeLastCut(caller, projects),
     warnings: [...notices, ...history.warnings, ...figures.warnings],
     costs: options.costs ? measureFourCosts(workspace().sessions, figures.totals, readFileAge) : undefined,
   };
@@ -124,6 +126,7 @@ async function render(
     isByCost: options.sort === 'cost',
     caveats: figures.warnings,
     explains: options.explain,
+    cutOutcome: summary.lastCut ? describeCutOutcome(summary.lastCut) : undefined,
   };
   if (options.format === 'html')
     return (await import('./html-report.js')).buildHtmlReport(caller, workspace(), summary, view, options);

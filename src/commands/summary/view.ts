@@ -31,6 +31,8 @@ export interface SummaryView {
   /** The warnings that only say why a figure is an estimate or too low. */
   caveats: readonly string[];
   explains?: boolean;
+  /** Whether the last split or trim worked. */
+  cutOutcome?: string;
 }
 
 export function describeNextStep(
@@ -139,6 +141,7 @@ export function summaryDocument(summary: Summary, view: SummaryView, rows: numbe
         warnings.filter((text) => !problems.includes(text)),
         view.explains,
       ),
+      view.cutOutcome !== undefined && line(view.cutOutcome),
       nextStep && !view.by && line(describeNextStep(nextStep, labels, view)),
     ],
   ];

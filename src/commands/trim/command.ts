@@ -22,10 +22,29 @@ function parseTarget(typed: string): TrimTarget {
 }
 
 export const trimCommand: CommandDefinition = (caller) =>
-  defineCommand('trim', 'plan a smaller launch prompt, and apply it', 'trim --target 50% --apply')
+  defineCommand('trim', 'plan a smaller launch prompt, and apply it', 'trim --claude --apply')
     .argument('[dir]')
     .addOption(formatOption(['table', 'json']))
     .addOption(jsonOption())
+    .addOption(
+      new Option('--claude', 'have your own Claude write the plan, which may also rewrite and delete').conflicts([
+        'plan',
+        'brief',
+      ]),
+    )
+    .addOption(
+      new Option('--again', 'with --claude, ask for a new plan instead of using the last one').implies({
+        claude: true,
+      }),
+    )
+    .addOption(
+      new Option('--unused', 'hide the skills, agents, plugins, servers and tools that you never use').conflicts([
+        'plan',
+        'brief',
+        'claude',
+        'target',
+      ]),
+    )
     .addOption(
       new Option('--target <size>', 'make bolder moves, to cut by a share (50%) or down to a size (8k)')
         .argParser(parseTarget)

@@ -23,7 +23,8 @@ export function makeSlug(title: string): string {
 }
 
 /** On a disk that ignores case, these names would load at launch. */
-const loadsByName = (path: string): boolean => /^(?:claude|claude\.local|agents|memory)\.md$/i.test(basename(path));
+export const loadsByName = (path: string): boolean =>
+  /^(?:claude|claude\.local|agents|memory)\.md$/i.test(basename(path));
 
 /** Knows which paths are taken, on disk or by an earlier move. Case is ignored, as some disks do. */
 export interface FreePaths {
@@ -56,16 +57,17 @@ export function createFreePaths(): FreePaths {
 export const takeDestination = (paths: FreePaths, folder: string, title: string): string =>
   paths.takeFree(folder, makeSlug(title), '.md');
 
-/** Refuses a path that the user chose if it exists, or if it would load at another time than they expect. */
-export function checkDestination(where: Locations, paths: FreePaths, path: string, isRule: boolean): void {
+/** Refuses a path that a plan or the user chose, if it would load at another time than they expect. */
+export function checkDestination(where: Locations, path: string, isRule: boolean): void {
   const isIn = (...folders: string[]): boolean =>
     folders.some(
       (name) =>
         isInside(resolveExistingLinks(path), resolveLinks(join(where.claude, name))) ||
         isInside(path, join(where.claude, name)) ||
-        path.toLowerCase().includes(`${sep}.claude${sep}${name}${sep}`),
+        [path, resolveExistingLinks(path)].some((each) =>
+          each.toLowerCase().includes(`${sep}.claude${sep}${name}${sep}`),
+        ),
     );
-  if (paths.isTaken(path)) throw new MemtollError(`${path} exists, and memtoll never overwrites. Name a new file.`);
   if (isRule && !(isIn('rules') && path.endsWith('.md')))
     throw new MemtollError('A rule with paths must be a .md file under .claude/rules.');
   if (!isRule && (isIn('rules', 'skills', 'commands', 'agents', 'output-styles') || loadsByName(path)))

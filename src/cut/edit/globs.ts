@@ -1,6 +1,7 @@
 // The client matches a rule's globs against paths from the folder that holds its .claude, as .gitignore does.
 import { isAbsolute, join } from 'node:path';
 import { parseRuleScope } from '../../memory/rule-scope.js';
+import { readProjectFiles } from '../../project/repository/files.js';
 import { MemtollError } from '../../system/errors.js';
 import { tryStat } from '../../system/files.js';
 import { isInside, relativeTo, withSlashes } from '../../system/paths.js';
@@ -24,7 +25,17 @@ function normalizeGlob(typed: string, base: string, cwd: string): string {
       `A rule in ${base} can never match "${typed}". Give a glob inside that folder, as in "src/api/**".`,
     );
   const inside = relativeTo(path, base).replace(/\/$/, '');
-  return glob.endsWith('/') || tryStat(path)?.isDirectory() ? `${inside}/**`.replace(/^\//, '') : inside;
+  if (/[@+!?*]\(|\[!/.test(inside))
+    throw new MemtollError(
+      `Claude Code never matches a pattern such as "${typed}". List the choices, as in "*.{ts,tsx}".`,
+    );
+  const whole = glob.endsWith('/') || tryStat(path)?.isDirectory() ? `${inside}/**`.replace(/^\//, '') : inside;
+  // Bare brackets are a choice of characters, so a name such as [locale] must be spelled [[]locale]. A leading # is a comment.
+  const isName = (bracketed: string): boolean =>
+    /^\[[.\w]{4,}\]$/.test(bracketed) || readProjectFiles(base).files.some((file) => file.includes(bracketed));
+  return whole
+    .replace(/(?<!\[\[?\]?)(?!\[\[\])\[+[^\]/]+\]+/g, (found) => (isName(found) ? found.replaceAll('[', '[[]') : found))
+    .replace(/^#/, '[#]');
 }
 
 /** Spells globs as the client matches them, and refuses those that would match nothing or everything. */

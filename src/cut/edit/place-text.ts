@@ -46,6 +46,9 @@ function groupNeighbours({ outline, managed, source }: OpenFile, parts: readonly
   return groups;
 }
 
+/** It stays just above the pointer, which need not say it again. */
+const isLongHeading = ({ depth, title }: Part): boolean => depth !== undefined && title.split(' ').length > 3;
+
 const spellFrontMatter = (lines: readonly string[]): string => `---\n${lines.join('\n')}\n---\n\n`;
 
 function chooseDestination(
@@ -79,7 +82,7 @@ function chooseDestination(
   }
   const globs = move.to === 'rule' ? normalizeGlobs(move.paths, source, project.folder) : undefined;
   const chosen = move.path && resolveSpelling(project, move.path);
-  if (chosen) checkDestination(project.where, paths, chosen, globs !== undefined);
+  if (chosen) checkDestination(project.where, chosen, globs !== undefined);
   const { docs, rules } = project.findFolders(source);
   const destination = chosen ? paths.take(chosen) : takeDestination(paths, globs ? rules : docs, titles[0] as string);
   if (globs)
@@ -123,10 +126,17 @@ export function placeText(
     const path = spellDestination(source, placed.destination, where.home);
     const skill = move.to === 'skill' ? move.name : undefined;
     // Other agents load no skill, so they are told where its text lies.
-    const hasOtherReader = skill !== undefined && findOtherReader(source) !== undefined;
+    const hasOtherReader = move.to !== 'doc' && findOtherReader(source) !== undefined;
+    // A rule comes back by itself.
+    if (move.to === 'rule' && !move.pointer && !move.when && !hasOtherReader) return undefined;
     if (move.pointer) return fillPointer(move.pointer, path, hasOtherReader ? undefined : skill);
     return pointerTo({
-      title: parts.length > 1 ? 'these topics' : (parts[0] as Part).title,
+      title:
+        parts.length > 1
+          ? 'these topics'
+          : isLongHeading(parts[0] as Part) && !source.isIndex
+            ? 'details'
+            : (parts[0] as Part).title,
       path,
       rung: chooseRung(leaving, model),
       when: move.when,
@@ -158,6 +168,6 @@ export function placeText(
 /** A pointer in the plan's own words. It must lead to the text. */
 export function fillPointer(wording: string, path: string, skill?: string): string {
   const pointer = makeInert(wording.replaceAll('{path}', () => path));
-  if (pointer.includes(path) || (skill && pointer.includes(skill))) return pointer;
+  if (pointer.includes(path) || pointer.includes(encodeURI(path)) || (skill && pointer.includes(skill))) return pointer;
   throw new MemtollError(`The pointer "${wording}" does not say where the text went. Put \`{path}\` in it.`);
 }

@@ -13,10 +13,12 @@ export interface Rewritten {
 
 const BULLET = /^\s*(?:[-*+]|\d+[.)]) +/;
 
+const LOOKED_BACK_CHARACTERS = 1000;
+
 const readLabel = (definition: string): string => /\[[^\]]*\]/.exec(definition)?.[0].toLowerCase() ?? definition;
 
 /** Joins chosen lines. A blank line parts two blocks, unless they are items of one list. */
-function assemble(
+export function assemble(
   chosen: readonly number[],
   blocks: readonly Block[],
   spell: (at: number) => string,
@@ -55,6 +57,7 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
   const neededDefinitions = findDefinitions([...staying, ...passages.flatMap(({ kept }) => kept)]);
 
   const spellReplacement = (passage: Passage): string => {
+    if (passage.text !== undefined) return passage.text.replace(/\r?\n/g, lineEnd) + lineEnd;
     const [first, ...others] = passage.parts as [Part, ...Part[]];
     const ownHeading = lineNumbersIn([{ start: first.start, end: first.bodyStart }]);
     const isShared = others.length > 0 && first.depth !== undefined;
@@ -65,8 +68,8 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
     const kept = [...passage.kept, ...neededDefinitions].filter((at) => !(hasHeading && ownHeading.includes(at)));
     const copies = assemble(kept, clipBlocks(outline.blocks, passage), spellStaying, lineEnd);
     // Among the items of a list, the pointer is one too.
-    const bullet = passage.pointer?.startsWith('- ') ? '' : (BULLET.exec(lines[passage.start] ?? '')?.[0] ?? '');
-    if (bullet && passage.pointer) return bullet + passage.pointer + lineEnd + copies;
+    const bullet = BULLET.exec(lines[passage.start] ?? '')?.[0];
+    if (bullet && passage.pointer) return bullet + passage.pointer.replace(BULLET, '') + lineEnd + copies;
     return (passage.pointer ? [heading, passage.pointer + lineEnd, copies] : [copies]).filter(Boolean).join(lineEnd);
   };
 
@@ -86,17 +89,19 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
   let position = 0;
   for (const passage of passages) {
     const replacement = spellReplacement(passage);
-    const [before = '', after = ''] = [lines[passage.start - 1], lines[passage.end]];
+    rewritten.source += spellUntouched(position, passage.start);
+    // What stands above may itself have been cut just now.
+    const before = /[^\n]*\n$/.exec(rewritten.source.slice(-LOOKED_BACK_CHARACTERS))?.[0] ?? '';
+    const after = lines[passage.end] ?? '';
     const [first] = clipBlocks(outline.blocks, passage);
     // Lines that leave a list, a table, a paragraph or code leave no gap there.
     const isAmongLines = first?.type === 'list_item' || !outline.blocks.includes(first as Block);
     const joinsList = (line: string): boolean =>
-      replacement === '' ? isAmongLines : BULLET.test(replacement) && BULLET.test(line);
+      replacement === '' ? isAmongLines : passage.text !== undefined || (BULLET.test(replacement) && BULLET.test(line));
     const needsGapBefore =
       replacement !== '' && before.trim() !== '' && !joinsList(before) && passage.parts[0]?.depth === undefined;
     const needsGapAfter = after.trim() !== '' && !joinsList(after) && (replacement !== '' || before.trim() !== '');
-    rewritten.source += spellUntouched(position, passage.start) + (needsGapBefore ? lineEnd : '');
-    rewritten.source += replacement + (needsGapAfter ? lineEnd : '');
+    rewritten.source += (needsGapBefore ? lineEnd : '') + replacement + (needsGapAfter ? lineEnd : '');
     // Deleted text takes the blank line after it along.
     position =
       replacement === '' && before.trim() === '' && !(isAmongLines && first?.type === 'code') && /^\s+$/.test(after)
@@ -104,5 +109,10 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
         : passage.end;
     rewritten.passages.set(passage, { replacement, moved: passage.destination ? spellMoved(passage) : '' });
   }
-  return { ...rewritten, source: rewritten.source + spellUntouched(position, lines.length) };
+  const rest = spellUntouched(position, lines.length);
+  return {
+    ...rewritten,
+    source:
+      rest === '' && passages.length > 0 ? rewritten.source.replace(/(?<=\n)\r?\n$/, '') : rewritten.source + rest,
+  };
 }

@@ -2,17 +2,19 @@
 
 import { basename, dirname, join } from 'node:path';
 import type { LineRange } from '../../markdown/blocks.js';
+import { splitLines } from '../../markdown/blocks.js';
 import { findManagedBlocks } from '../../markdown/managed-blocks.js';
 import type { Outline } from '../../markdown/outline.js';
 import { parseOutline } from '../../markdown/outline.js';
+import { ordersReadFirst } from '../../markdown/rule-words.js';
 import { INDEX_FILE, isInMemoryFolder, isInstructionsFile } from '../../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
-import type { MemoryFile, Scope, Timing } from '../../memory/tree.js';
-import { findOwnerFolder } from '../../memory/tree.js';
+import type { MemoryFile, MemoryTree, Scope, Timing } from '../../memory/tree.js';
+import { findOwnerFolder, launchFiles } from '../../memory/tree.js';
 import type { Project } from '../../project/project.js';
 import { inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
-import { isInside } from '../../system/paths.js';
+import { isInside, withSlashes } from '../../system/paths.js';
 import { readNamedFile } from '../../system/read-input.js';
 
 export interface Source {
@@ -20,6 +22,8 @@ export interface Source {
   scope: Scope;
   loads: Timing;
   isIndex: boolean;
+  /** The launch file that orders it read first. Every session then pays for it, so it counts as loading at launch. */
+  orderedBy?: string;
   /** The folder that it speaks for. Pointers and globs start from there. */
   owner: string;
   /** Where it really lies, if a link leads out of the project or the config folder. Moved text stays beside it. */
@@ -36,7 +40,7 @@ export interface OpenFile {
   managed: LineRange[];
 }
 
-const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+export const normalizeText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 
 export function openFile(source: Source): OpenFile {
   const bytes = readNamedFile(source.path, MAX_MEMORY_BYTES);
@@ -45,6 +49,31 @@ export function openFile(source: Source): OpenFile {
     throw new MemtollError(`${source.path} is not UTF-8 text, so Claude Code misreads it. Save it as UTF-8.`);
   const outline = inFile(source.path, () => parseOutline(normalizeText(text)));
   return { source, bytes, text, outline, managed: findManagedBlocks(outline) };
+}
+
+/** The AGENTS.md files that do not load, but that a launch file tells Claude to read before anything else. */
+function listReadFirst(tree: MemoryTree): { path: string; orderedBy: string }[] {
+  return tree.files
+    .filter(({ obstacle }) => obstacle === 'shadowed')
+    .flatMap(({ path }) => {
+      const ordering = launchFiles(tree).find(
+        (file) =>
+          findOwnerFolder(file.path) === findOwnerFolder(path) &&
+          splitLines(file.text).some((line) => line.includes(basename(path)) && ordersReadFirst(line)),
+      );
+      return ordering ? [{ path, orderedBy: ordering.path }] : [];
+    });
+}
+
+const squeeze = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+
+/** A package's file, or the manual that a tool keeps in a hidden folder of its own name, such as `.tickets/CLAUDE.md`. */
+export function isInstalled(path: string, { sections }: Outline): boolean {
+  const [, tool = ''] = /\/\.(?!claude\/|agents\/)([^/]{3,})\/(?:CLAUDE|AGENTS)\.md$/.exec(withSlashes(path)) ?? [];
+  return (
+    withSlashes(path).includes('/node_modules/') ||
+    (squeeze(tool) !== '' && squeeze(sections[0]?.title ?? '').includes(squeeze(tool)))
+  );
 }
 
 /** Each file of the tree by its path, and one more if the user named it. */
@@ -69,6 +98,8 @@ export function listSources({ where, tree, folder, root }: Project, namedFile?: 
     return [path, { path, scope, loads, isIndex: file.kind === 'index', owner, linkedFolder }];
   };
   const sources = new Map(tree.files.map(describe));
+  for (const { path, orderedBy } of listReadFirst(tree))
+    sources.set(path, { ...(sources.get(path) as Source), loads: 'launch', orderedBy });
   if (namedFile === undefined || sources.has(namedFile)) return sources;
   const isIndex = basename(namedFile) === INDEX_FILE;
   const other = {

@@ -1,6 +1,5 @@
 // Picks the sections that move at a given boldness, and joins neighbours that can share a pointer.
-import { type LineRange, textIn } from '../../markdown/blocks.js';
-
+import { type LineRange, listBlocksIn, overlaps, splitLines, textIn } from '../../markdown/blocks.js';
 import { sum } from '../../system/statistics.js';
 import { findKeptLines, type Keep } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
@@ -8,6 +7,7 @@ import { shortenTitle } from '../pointer.js';
 import { clipPart } from '../select.js';
 import { listDescendants, SAFE_SCORE } from './judge.js';
 import type { Judged } from './judged.js';
+import { measureShape } from './shape.js';
 import { isProcedure } from './titles.js';
 import { combineUse, countUsed, type JudgedFile, type SectionUse } from './usage.js';
 
@@ -15,12 +15,13 @@ import { combineUse, countUsed, type JudgedFile, type SectionUse } from './usage
 const USE_TO_STAY = 1 / 4;
 /** Obeying guidance leaves no trace, so history cannot show that text below this score is idle. */
 const GUIDANCE_SCORE = -0.5;
-/** A section stays whole when the copies of its rules would be more than this share of it. */
-const MAX_KEPT_SHARE = 0.35;
+/** A section stays whole when the copies of its rules would be more than this share of it, unless much leaves all the same. */
+const MAX_KEPT_SHARE = 0.5;
 /** An introduction or a short note this small goes along with the sections around it. */
 const SMALL_BYTES = 300;
 const SMALL_TOLERANCE = 0.75;
 const MAX_HEADING_CHARACTERS = 80;
+const MIN_TREE_LINES = 12;
 /** A section this long is worth a file and a pointer of its own. */
 const STANDS_ALONE_BYTES = 1200;
 
@@ -33,6 +34,10 @@ export interface Choice {
   keep: Keep;
   hasCopies: boolean;
   bytes: number;
+  /** For a convention: the files that it is about. */
+  glob?: string;
+  /** Only the section's folder tree moves. */
+  isTree?: boolean;
 }
 
 type Uses = ReadonlyMap<Judged, SectionUse>;
@@ -60,27 +65,60 @@ function scoreWhole(judged: Judged, uses: Uses): number {
   return texts.length === 0 ? Number.NEGATIVE_INFINITY : scores.reduce((lowest, each) => Math.min(lowest, each), mean);
 }
 
-function chooseWhole({ outline, managed }: OpenFile, judged: Judged, uses: Uses, boldness: number): Choice | undefined {
-  const score = scoreWhole(judged, uses);
-  if (score < boldness || listDescendants(judged).some(({ lock }) => lock) || isOftenUsed(uses, [judged]))
-    return undefined;
-  const range = clipPart(outline, managed, judged.section);
+/** Gives the glob of the files that a section's title names. */
+type GlobFinder = (judged: Judged) => string | undefined;
+
+function chooseWhole(
+  { outline, managed }: OpenFile,
+  judged: Judged,
+  uses: Uses,
+  boldness: number,
+  findGlob: GlobFinder,
+): Choice | undefined {
+  const all = listDescendants(judged);
+  if (judged.isStep || all.some(({ lock }) => lock) || isOftenUsed(uses, [judged])) return undefined;
+  const conventions = all.filter(({ isConvention, shape }) => isConvention && shape.bytes > 0);
+  const glob = conventions.length > 0 ? findGlob(judged) : undefined;
+  const score = glob ? SAFE_SCORE : scoreWhole(judged, uses);
+  const range = score >= boldness && clipPart(outline, managed, judged.section);
   if (!range) return undefined;
   const text = textIn(outline.lines, range);
-  // A procedure takes its own rules along, and only those that guard against harm also stay.
-  const keep = isProcedure(judged.topic) ? 'bans' : 'orders';
-  const copies = findKeptLines(outline, range, keep)
-    .lines.map((at) => outline.lines[at])
-    .join('');
-  if (copies.length > text.length * MAX_KEPT_SHARE) return undefined;
-  return {
-    sections: [judged],
-    range,
-    score,
-    keep,
-    hasCopies: copies !== '',
-    bytes: Buffer.byteLength(text),
+  // A procedure takes its own rules along, and only its bans also stay.
+  const keep = judged.isTask ? 'bans' : 'rules';
+  const kept = new Set(findKeptLines(outline, range, keep).lines);
+  const copies = [...kept].map((at) => outline.lines[at]).join('');
+  // Where its rules were all the guidance that a section had, the rest is reference.
+  const leavesGuidance = ({ section, topic, shape }: Judged): boolean => {
+    const blocks = listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).filter(
+      ({ start }) => !kept.has(start),
+    );
+    const rest = measureShape({ ...outline, blocks }, section);
+    return topic === 'conduct' || shape.hasSource || shape.guidanceBytes === 0 || rest.guidanceBytes > 0;
   };
+  const leavesLittle = copies.length > text.length * MAX_KEPT_SHARE && text.length - copies.length < STANDS_ALONE_BYTES;
+  if (leavesLittle || (!glob && conventions.some(leavesGuidance))) return undefined;
+  return { sections: [judged], range, score, keep, hasCopies: copies !== '', bytes: Buffer.byteLength(text), glob };
+}
+
+/** A long tree of folders is reference, also in a section that stays. */
+function chooseTrees({ outline, managed }: OpenFile, judged: Judged, uses: Uses): Choice[] {
+  const { section, lock, isStep, isTask, topic } = judged;
+  if (lock === 'rules' || topic === 'conduct' || isStep || isTask || isOftenUsed(uses, [judged])) return [];
+  return listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).flatMap((range) => {
+    const text = textIn(outline.lines, range);
+    const paths = splitLines(text).filter((line) => /[├└]─+ *[\w.[(@-]\S*(?:\/|\.\w)/.test(line));
+    if (range.type !== 'code' || paths.length < MIN_TREE_LINES || managed.some((each) => overlaps(each, range)))
+      return [];
+    return {
+      sections: [judged],
+      range,
+      score: SAFE_SCORE,
+      keep: 'rules',
+      hasCopies: false,
+      bytes: Buffer.byteLength(text),
+      isTree: true,
+    };
+  });
 }
 
 /** Short neighbours of one kind share a file, as long as their titles fit in one heading. */
@@ -96,6 +134,9 @@ function canJoin(group: Choice, next: Choice, uses: Uses): boolean {
     group.score < SAFE_SCORE === next.score < SAFE_SCORE &&
     next.bytes < STANDS_ALONE_BYTES &&
     group.bytes < STANDS_ALONE_BYTES * group.sections.length &&
+    !group.isTree &&
+    !group.glob &&
+    !next.glob &&
     !group.hasCopies &&
     !next.hasCopies &&
     // A title that names a folder may become a rule for it.
@@ -106,11 +147,17 @@ function canJoin(group: Choice, next: Choice, uses: Uses): boolean {
 }
 
 /** The largest sections that can move whole, in file order. */
-export function chooseSections({ file, sections }: JudgedFile, uses: Uses, boldness: number): Choice[] {
+export function chooseSections(
+  { file, sections }: JudgedFile,
+  uses: Uses,
+  boldness: number,
+  findGlob: GlobFinder,
+): Choice[] {
   const choices: Choice[] = [];
   let movedUpTo = 0;
   for (const judged of sections) {
-    const next = judged.section.start >= movedUpTo ? chooseWhole(file, judged, uses, boldness) : undefined;
+    const next = judged.section.start >= movedUpTo ? chooseWhole(file, judged, uses, boldness, findGlob) : undefined;
+    if (!next && judged.section.start >= movedUpTo) choices.push(...chooseTrees(file, judged, uses));
     if (!next) continue;
     movedUpTo = judged.section.end;
     const group = choices.at(-1);

@@ -1,16 +1,19 @@
 // Drafts a plan for the whole launch set: the safe moves, and bolder ones as far as a target needs them.
 import { isProseFile } from '../../memory/kinds.js';
 import { plural } from '../../system/format-numbers.js';
-import { buildCut } from '../build-cut.js';
+import { buildCut, buildWhatIsAllowed } from '../build-cut.js';
 import type { Cut } from '../cut.js';
-import { RefusedMove } from '../cut.js';
+import { skipLosing } from '../cut-losses.js';
 import { createFreePaths } from '../edit/destination.js';
+import { isInstalled } from '../edit/source.js';
 import type { PlanMove } from '../plan/schema.js';
 import { chooseSections } from './choose.js';
 import { isWrittenForAgents, proposeImportPointers } from './imported.js';
+import { proposeShorterLines } from './index-lines.js';
 import { BOLDEST_SCORE, findSmallestMove, listDescendants, SAFE_SCORE } from './judge.js';
 import type { Judged } from './judged.js';
-import { createRouter } from './route.js';
+import { createRouter, mayExtend } from './route.js';
+import { findTitledGlob } from './subject.js';
 import type { Survey } from './survey.js';
 import { combineUse, countUsed, type JudgedFile } from './usage.js';
 
@@ -26,6 +29,8 @@ interface Candidate {
   move: PlanMove;
   score: number;
   hasHistory?: boolean;
+  /** It makes no new file, so a small saving is worth having. */
+  isIndexLine?: boolean;
 }
 
 function addEvidence({ uses }: Survey, move: PlanMove, sections: readonly Judged[], score: number): Candidate {
@@ -43,48 +48,60 @@ function addEvidence({ uses }: Survey, move: PlanMove, sections: readonly Judged
   };
 }
 
-/** A move that is refused is left out, with a warning, and does not hold up the others. */
-function buildWhatIsAllowed(survey: Survey, moves: readonly PlanMove[]): Cut {
-  try {
-    return buildCut(survey.project, moves);
-  } catch (error) {
-    if (!(error instanceof RefusedMove)) throw error;
-    survey.warnings.push(`A move was left out: ${error.reason}`);
-    return buildWhatIsAllowed(survey, moves.toSpliced(error.index, 1));
-  }
-}
-
-function draftAt(survey: Survey, boldness: number): Cut {
+function proposeMoves(survey: Survey, boldness: number): Candidate[] {
   const { project, files, uses } = survey;
   const paths = createFreePaths();
   const pointers = proposeImportPointers(survey, boldness);
-  const moves = files.flatMap((judged): Candidate[] => {
-    const { path, isIndex } = judged.file.source;
+  return files.flatMap((judged): Candidate[] => {
+    const { source, outline } = judged.file;
+    const { path, isIndex } = source;
     const pointer = pointers.get(judged);
     if (pointer) return [addEvidence(survey, pointer.move, judged.sections, pointer.score)];
     const { importedBy, cutLines } = project.filesByPath.get(path) ?? {};
+    const shorter = (isIndex ? proposeShorterLines(project, judged.file) : []).map((move) => ({
+      move,
+      score: SAFE_SCORE,
+      isIndexLine: true,
+    }));
     // An index that overflows would only move its hidden lines up.
-    if (cutLines || !isProseFile(path) || (importedBy && !isWrittenForAgents(project, path))) return [];
-    const choices = chooseSections(judged, uses, boldness).filter(
+    if (cutLines) return shorter;
+    if (!isProseFile(path) || isInstalled(path, outline) || (importedBy && !isWrittenForAgents(project, path)))
+      return [];
+    const findGlob = ({ section }: Judged): string | undefined =>
+      source.scope === 'project' && section.end - section.start > 2 && mayExtend(project, source)
+        ? findTitledGlob(project, source, section.title)
+        : undefined;
+    const choices = chooseSections(judged, uses, boldness, findGlob).filter(
       ({ bytes, range }) => bytes >= findSmallestMove(path) && !(isIndex && holdsLinks(judged, range)),
     );
-    if (choices.length === 0) return [];
+    if (choices.length === 0) return shorter;
     const route = createRouter(project, paths, judged.file, judged.sections);
-    return choices.map((choice) =>
+    const routed = choices.map((choice) =>
       addEvidence(survey, route(choice), choice.sections.flatMap(listDescendants), choice.score),
     );
+    return [...shorter, ...routed];
   });
-  const all: Candidate[] = [...moves, ...survey.exclusions.map((move) => ({ move, score: SAFE_SCORE }))];
+}
+
+function draftAt(survey: Survey, boldness: number): Cut {
+  const { project } = survey;
+  const all: Candidate[] = [
+    ...proposeMoves(survey, boldness),
+    ...survey.exclusions.map((move) => ({ move, score: SAFE_SCORE })),
+  ];
   const ordered = all.toSorted((a, b) => Math.min(b.score, SAFE_SCORE) - Math.min(a.score, SAFE_SCORE));
-  const cut = buildWhatIsAllowed(
-    survey,
+  const { cut, refusals } = buildWhatIsAllowed(
+    project,
     ordered.map(({ move }) => move),
   );
+  survey.warnings.push(...refusals.map(({ reason }) => `A move was left out: ${reason}`));
   const candidates = new Map(all.map((candidate) => [candidate.move, candidate]));
   const worthwhile = cut.moves.filter(({ planned, savedTokens }) => {
-    const { score = 0, hasHistory } = candidates.get(planned) ?? {};
-    const isOnShape = boldness === SAFE_SCORE && !hasHistory && score < CLEAR_SCORE && planned.to !== 'pointer';
-    return planned.to === 'exclude' || savedTokens >= (isOnShape ? MIN_SAVED_ON_SHAPE : MIN_SAVED_TOKENS);
+    const { score = 0, hasHistory, isIndexLine } = candidates.get(planned) ?? {};
+    const isOnShape = boldness === SAFE_SCORE && !hasHistory && score < CLEAR_SCORE && planned.to === 'doc';
+    return (
+      planned.to === 'exclude' || isIndexLine || savedTokens >= (isOnShape ? MIN_SAVED_ON_SHAPE : MIN_SAVED_TOKENS)
+    );
   });
   return worthwhile.length === cut.moves.length
     ? cut
@@ -105,7 +122,9 @@ export function draftCut(survey: Survey, wantedTokens: number = 0): Cut {
     const bolder = draftAt(survey, boldness);
     if (bolder.savedTokens > cut.savedTokens) cut = bolder;
   }
-  return cut;
+  // Whatever the judging did, no rule stops loading. Those of an excluded file were written for another project.
+  return skipLosing(survey.project, cut, ({ kind }, { to }) => kind === 'ban' || (kind === 'rule' && to !== 'exclude'))
+    .cut;
 }
 
 /** Links to topic files are what an index is for. */

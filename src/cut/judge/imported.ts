@@ -10,6 +10,7 @@ import { tokensIn } from '../../tokens/size.js';
 import { findMentions } from '../edit/imports.js';
 import { findKeptLines } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
+import { isInstalled } from '../edit/source.js';
 import type { EditableProject } from '../editable-project.js';
 import { spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
@@ -23,7 +24,7 @@ import { findTopic } from './titles.js';
 import type { JudgedFile } from './usage.js';
 import { wordImportPointer } from './wording.js';
 
-/** Nothing of an imported file stays behind, so it may hold next to no orders. */
+/** A file with more orders than this is guidance, and stays imported. The few that another has are copied. */
 const MAX_ORDER_SHARE = 0.03;
 const MIN_IMPORT_TOKENS = 150;
 const STAND_IN_LINES = 5;
@@ -42,6 +43,7 @@ function scoreImport(judged: JudgedFile, hasCommands: boolean): number {
   const { source, outline, text } = judged.file;
   const never = Number.NEGATIVE_INFINITY;
   if (!isProseFile(source.path)) return basename(source.path) === 'package.json' && !hasCommands ? never : SAFE_SCORE;
+  if (isInstalled(source.path, outline)) return SAFE_SCORE;
   const locks = judged.sections.map(({ lock }) => lock);
   const topic = findTopic(`${basename(source.path).replace(/[-_.]/g, ' ')} ${nameImport(judged)}`);
   if (isInstructionsFile(source.path) || topic === 'conduct' || locks.includes('rules') || locks.includes('import'))
@@ -83,13 +85,14 @@ export function proposeImportPointers(
     const score = scoreImport(judged, hasCommands);
     if (mentions.length === 0 || isManaged || isStandIn || score < boldness || isOftenUsed(uses, judged.sections))
       continue;
-    const pointer = wordImportPointer(nameImport(judged), findImportersLanguage(importer));
+    const pointer = wordImportPointer(nameImport(judged), judged.file, findImportersLanguage(importer));
     const move: PlanMove = {
       to: 'pointer',
       file: spellPath(project, importedBy.path),
       import: spellPath(project, path),
       pointer,
-      why: 'an import of reference',
+      keep: 'rules',
+      why: isInstalled(path, judged.file.outline) ? "a tool's own manual" : 'an import of reference',
     };
     pointers.set(judged, { move, score });
   }

@@ -43,6 +43,12 @@ const DOUBLING_SCORE = 0.25;
 const SIGNPOST_BYTES = 800;
 const SIGNPOST_SCORE = -1.25;
 
+/** A text with more guidance than this is a convention. */
+const CONVENTION_SHARE = 0.2;
+const NUMBERED = /^\W*\d/;
+/** Such as "Step 2:" or "Phase 3 -", in any language. */
+const STEP = /^\P{L}*\p{L}+ ?\d{1,2}\p{L}? ?(?:[:：.)—–]|- )/u;
+
 function scoreShape({ bytes, bytesByForm, guidanceBytes }: Shape, isTask: boolean): number {
   const forms = sum(FORMS.map((form) => bytesByForm[form] * FORM_SCORES[form]));
   const guidance = guidanceBytes * (isTask ? TASK_GUIDANCE_SCORE : GUIDANCE_SCORE);
@@ -93,8 +99,18 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
     const doubts =
       (isSignpost(topic, shape, text) ? SIGNPOST_SCORE : 0) + (!isTask && isShouted(text) ? SHOUTED_SCORE : 0);
     const score = fileScore + titlesScore + scoreShape(shape, isTask) + doubts;
+    const isGuidance =
+      topic === 'conduct' ||
+      shape.guidanceBytes > shape.bytes * CONVENTION_SHARE ||
+      // An example in source code shows how it is done, unless a title calls it reference.
+      (shape.hasSource && titlesScore <= 0);
     const judged: Judged = {
       section,
+      isConvention: !isTask && (isGuidance || (parent?.topic === 'conduct' && topic !== 'layout')),
+      isStep:
+        parent?.isStep === true ||
+        (parent?.isTask === true && (!isProcedure(topic) || NUMBERED.test(section.title))) ||
+        STEP.test(section.title),
       children: [],
       topic,
       shape,

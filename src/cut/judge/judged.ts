@@ -3,7 +3,7 @@ import type { Section } from '../../markdown/sections.js';
 import type { Shape } from './shape.js';
 import type { Topic } from './titles.js';
 
-export type Lock = 'title' | 'identity' | 'generated' | 'rules' | 'pointer' | 'import' | 'commands';
+export type Lock = 'title' | 'identity' | 'generated' | 'rules' | 'pointer' | 'import' | 'commands' | 'contents';
 
 export interface Judged {
   section: Section;
@@ -16,6 +16,10 @@ export interface Judged {
   isTask: boolean;
   /** Its title, or else its parent's, is about everyday work. */
   isRoutine: boolean;
+  /** It says how to work, so it stays or becomes a rule with paths. Nobody would think to look it up. */
+  isConvention: boolean;
+  /** It is one step or part of a procedure, and moves only with the rest. */
+  isStep: boolean;
   commands: string[];
   /** Why it never moves. */
   lock?: Lock;

@@ -1,56 +1,81 @@
 // Pointers in the languages that memory files are most often written in, besides English.
+import type { Topic } from './titles.js';
 
 export interface Language {
   /** Letters or words that are common in it, and rare in code and in English. */
   signs: RegExp;
   comma: string;
-  /** `what` may be empty, since the heading above the pointer names the subject. */
-  point(what: string): string;
+  /** Says to read `{path}` before work on `{what}`. */
+  subject: string;
+  /** Says to read it to find a file, or when something fails. */
+  layout: string;
+  troubleshooting: string;
 }
 
-export const inBrackets = (what: string): string => what && ` (${what})`;
 const LANGUAGES: Language[] = [
   {
     signs: /[ぁ-ん]/g,
     comma: '、',
-    point: (what) => `詳細${what && `（${what}）`}は \`{path}\` を参照。関連する作業の前に読むこと。`,
+    subject: '{what} に取り組む前に `{path}` を読むこと。',
+    layout: 'ファイルの場所を探すときは `{path}` を読むこと。',
+    troubleshooting: '問題が起きたときは `{path}` を読むこと。',
   },
   {
     signs: /[가-힣]/g,
     comma: ', ',
-    point: (what) => `자세한 내용${inBrackets(what)}은 \`{path}\` 참고. 관련 작업 전에 먼저 읽을 것.`,
+    subject: '{what} 작업 전에 `{path}` 파일을 읽을 것.',
+    layout: '파일 위치를 찾을 때는 `{path}` 파일을 읽을 것.',
+    troubleshooting: '문제가 생기면 `{path}` 파일을 읽을 것.',
   },
   {
     signs: /\p{sc=Han}/gu,
     comma: '、',
-    point: (what) => `${what && `${what}：`}详见 \`{path}\`，处理相关任务前先阅读。`,
+    subject: '处理 {what} 之前，先阅读 `{path}`。',
+    layout: '查找文件位置时，阅读 `{path}`。',
+    troubleshooting: '出现故障时，阅读 `{path}`。',
   },
   {
     signs: /[ыэ]/g,
     comma: ', ',
-    point: (what) => `Подробности${inBrackets(what)} — в \`{path}\`. Прочитай перед работой по этой теме.`,
+    subject: 'Прочитай `{path}`, прежде чем работать с темой: {what}.',
+    layout: 'Чтобы найти нужный файл, прочитай `{path}`.',
+    troubleshooting: 'Если что-то не работает, прочитай `{path}`.',
   },
   {
     signs: /\b(?:und|nicht|für|wird|werden|der|mit)\b/g,
     comma: ', ',
-    point: (what) => `Details${inBrackets(what)} stehen in \`{path}\`. Vor Arbeiten daran lesen.`,
+    subject: 'Lies `{path}`, bevor du hieran arbeitest: {what}.',
+    layout: 'Lies `{path}`, wenn du eine Datei suchst.',
+    troubleshooting: 'Lies `{path}`, wenn etwas fehlschlägt.',
   },
   {
     signs: /\b(?:les|des|pour|dans|avec|une|est)\b/g,
     comma: ', ',
-    point: (what) => `Détails${inBrackets(what)} dans \`{path}\`, à lire avant de travailler sur ce sujet.`,
+    subject: 'Lis `{path}` avant de travailler sur : {what}.',
+    layout: 'Lis `{path}` pour trouver un fichier.',
+    troubleshooting: 'Lis `{path}` quand quelque chose échoue.',
   },
   {
     signs: /ção|ções|\b(?:não|uma|dos)\b/g,
     comma: ', ',
-    point: (what) => `Detalhes${inBrackets(what)} em \`{path}\`. Leia antes de trabalhar neste tema.`,
+    subject: 'Leia `{path}` antes de trabalhar em: {what}.',
+    layout: 'Leia `{path}` para encontrar um arquivo.',
+    troubleshooting: 'Leia `{path}` quando algo falhar.',
   },
   {
     signs: /ción|\b(?:los|las|del|una|el)\b/g,
     comma: ', ',
-    point: (what) => `Detalles${inBrackets(what)} en \`{path}\`. Léelo antes de trabajar en este tema.`,
+    subject: 'Lee `{path}` antes de trabajar en: {what}.',
+    layout: 'Lee `{path}` para encontrar un archivo.',
+    troubleshooting: 'Lee `{path}` cuando algo falle.',
   },
 ];
+
+export const pointIn = (language: Language, subjects: readonly string[], topic?: Topic): string =>
+  topic === 'layout' || topic === 'troubleshooting'
+    ? language[topic]
+    : language.subject.replace('{what}', () => subjects.join(language.comma));
+
 const ENGLISH_SIGNS = /\b(?:the|and|for|with|is|to|of|in|on|when|use)\b/gi;
 const MIN_SIGNS = 5;
 

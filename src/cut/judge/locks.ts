@@ -1,26 +1,19 @@
 // Finds the sections that trim never moves, whatever their score, their use or the target.
-import { overlaps, textIn } from '../../markdown/blocks.js';
-import { givesOrder, isRulesTitle } from '../../markdown/rule-words.js';
+import { listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
+import { isRulesTitle, ordersReadFirst, statesOrder, statesRule } from '../../markdown/rule-words.js';
 import { findTitleSection } from '../../markdown/sections.js';
+import { isInstructionsFile } from '../../memory/kinds.js';
 import { listLiveImports } from '../edit/imports.js';
 import type { OpenFile } from '../edit/source.js';
 import { clipPart } from '../select.js';
 import type { Judged, Lock } from './judged.js';
 import { type Job, listJobs } from './mentions.js';
+import { measureShape } from './shape.js';
 import { isProcedure } from './titles.js';
 
-export const LOCK_REASONS: Record<Lock, string> = {
-  title: 'the title section',
-  identity: 'what the project is',
-  generated: 'generated',
-  rules: 'rules',
-  pointer: 'already a pointer',
-  import: 'holds an import',
-  commands: 'everyday commands',
-};
-
 /** An overview among the first few sections is the project's own. A later one is about some part of it. */
-const OPENING_SECTIONS = 3;
+const OPENING_SECTIONS = 4;
+const OPENING_BYTES = 1000;
 const OWN_POINTER =
   /^\s*.*(?:`: (?:read|grep) it |, use the `[\w-]+` skill |`(?:docs\/agents|\.claude\/docs|agent-docs)\/)/;
 
@@ -34,17 +27,27 @@ function findLock(
   const text = textIn(outline.lines, { start: section.bodyStart, end: section.ownEnd });
   const end = Math.min(section.ownEnd, clipPart(outline, managed, section)?.end ?? section.ownEnd);
   if (section === findTitleSection(outline.sections)) return 'title';
-  if (topic === 'identity' && place < OPENING_SECTIONS) return 'identity';
+  // Whatever a file opens with says what the project is, unless its title says otherwise.
+  if (
+    topic === 'identity'
+      ? place < OPENING_SECTIONS
+      : topic === undefined &&
+        place <= 1 &&
+        !source.isIndex &&
+        measureShape(outline, section).bytes < OPENING_BYTES &&
+        isInstructionsFile(source.path)
+  )
+    return 'identity';
   if (managed.some((range) => overlaps(range, { start: section.start, end }))) return 'generated';
   // Rules inside a procedure are its own, and go with it.
   const isOwnedByTask = isTask && !isProcedure(topic);
-  if (
-    !isOwnedByTask &&
-    isRulesTitle(section.title) &&
-    (topic === undefined || topic === 'conduct' || givesOrder(section.title))
-  )
-    return 'rules';
-  if (OWN_POINTER.test(text)) return 'pointer';
+  const isUndecided = topic === undefined || topic === 'conduct';
+  if (!isOwnedByTask && isRulesTitle(section.title, isUndecided ? statesRule : statesOrder)) return 'rules';
+  // What follows a dividing line, such as a file's closing reminders, stands under this heading by accident.
+  const blocks = listBlocksIn(outline.blocks, { start: section.bodyStart, end });
+  if (blocks.slice(1, -1).some(({ type }) => type === 'hr')) return 'rules';
+  if ((text.match(/\]\(#/g)?.length ?? 0) * 2 > text.trim().split('\n').length) return 'contents';
+  if (OWN_POINTER.test(text) || ordersReadFirst(text)) return 'pointer';
   return listLiveImports(text, source.path, home).length > 0 ? 'import' : undefined;
 }
 

@@ -5,7 +5,7 @@ const TOOLS =
 const CHECKERS =
   'pytest|ruff|mypy|pyright|vitest|jest|eslint|biome|prettier|tsc|rspec|rubocop|phpunit|phpstan|ctest|busted|luacheck|golangci-lint|pre-commit';
 const COMMAND = new RegExp(
-  `^(?:(?:${TOOLS}) \\S|(?:${CHECKERS}|make)(?: |$)|(?:\\./|bin/|vendor/bin/)[\\w./-]+(?: |$)|scripts/\\S+\\.sh\\b)`,
+  `^(?:(?:${TOOLS}) \\S|(?:${CHECKERS}|make)(?: |$)|(?:\\./|bin/|vendor/bin/)[\\w./-]+(?: |$)|scripts/\\S+\\.sh\\b|[a-z][\\w-]* (?:run )?(?:test|build|lint|fmt|check)(?: -| \\.|:|$))`,
 );
 
 const EVERYDAY_JOBS = {
@@ -15,7 +15,7 @@ const EVERYDAY_JOBS = {
 } as const;
 export type Job = keyof typeof EVERYDAY_JOBS;
 
-const listCodeSpans = (text: string): string[] =>
+export const listCodeSpans = (text: string): string[] =>
   [...text.matchAll(/`([^`\n]+)`/g)].map(([, code = '']) => code.trim());
 
 /** Each command in a line of shell, without a prompt, variables or a comment. */

@@ -1,12 +1,12 @@
 // Chooses where a section goes: a skill for a procedure, a rule for one part of the tree, and else a document.
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { textIn } from '../../markdown/blocks.js';
 import { spellSelectors } from '../../markdown/sections.js';
-import { listFolder, tryStat } from '../../system/files.js';
-import { groupBy, sum } from '../../system/statistics.js';
+import { sum } from '../../system/statistics.js';
 import { type FreePaths, makeSlug, takeDestination } from '../edit/destination.js';
 import { findOtherReader } from '../edit/other-readers.js';
 import { findSkillSyntax, isSkillNameFree, SKILL_NAME } from '../edit/skill.js';
+import type { Source } from '../edit/source.js';
 import { findClaudeFolder, type OpenFile } from '../edit/source.js';
 import type { EditableProject } from '../editable-project.js';
 import { spellPath } from '../editable-project.js';
@@ -16,18 +16,16 @@ import type { Choice } from './choose.js';
 import { listDescendants } from './judge.js';
 import type { Judged } from './judged.js';
 import { findLanguage } from './languages.js';
-import { isBroadFolder, listPaths } from './mentions.js';
 import { type Form, findMainForm, measureShape } from './shape.js';
+import { findSubjectFolder } from './subject.js';
 import { isProcedure, type Topic } from './titles.js';
-import { wordDescription, wordPointer } from './wording.js';
+import { TREE_POINTER, wordDescription, wordPointer } from './wording.js';
 
 /** A skill's description loads in every session, so a shorter procedure saves more as a document. */
 const MIN_SKILL_BYTES = 900;
 const MIN_STEPS = 3;
 /** Such a text leads to a skill that exists, and a second one would compete with it. */
 const NAMES_A_SKILL = /\bskill\b/i;
-const MIN_PATHS = 3;
-const SHARE_IN_ONE_FOLDER = 0.8;
 /** Keeps trim's documents apart from those written for people. */
 const DOCS_SUBFOLDER = 'agents';
 
@@ -47,26 +45,11 @@ const FORM_REASONS: Record<Form, string> = {
   prose: 'background',
 };
 
-/** A rule for a folder that holds all the code would load in every session anyway. */
-function isNarrowFolder(owner: string, path: string): boolean {
-  const isOnlyChild =
-    path.split('/').length === 2 &&
-    listFolder(join(owner, dirname(path))).filter((each) => each.isDirectory()).length === 1;
-  return (
-    !isBroadFolder(path) && !isOnlyChild && !path.startsWith('.') && tryStat(join(owner, path))?.isDirectory() === true
-  );
-}
-
-/** The one folder that a text is about: named in its title, or holding nearly every path that it names. */
-function findSubjectFolder(owner: string, title: string, text: string): string | undefined {
-  const [named, ...others] = listPaths(title).filter((path) => isNarrowFolder(owner, path));
-  if (named && others.length === 0) return named;
-  const paths = listPaths(text).filter((path) => tryStat(join(owner, path)));
-  const folders = paths.flatMap((path) => path.split('/').map((_, at, names) => names.slice(0, at + 1).join('/')));
-  const needed = Math.max(MIN_PATHS, paths.length * SHARE_IN_ONE_FOLDER);
-  const deepest = [...groupBy(folders, (folder) => folder)].findLast(([, { length }]) => length >= needed)?.[0];
-  return deepest !== undefined && isNarrowFolder(owner, deepest) ? deepest : undefined;
-}
+/** Skills and rules would not reach other agents, nor a team whose git ignores them. */
+export const mayExtend = (project: EditableProject, source: Source): boolean =>
+  source.scope === 'user'
+    ? !source.linkedFolder
+    : source.scope === 'project' && !findOtherReader(source) && !project.findFolders(source).isClaudeIgnored;
 
 /** Returns a function that routes each choice in one file. It takes the destination from `paths`. */
 export function createRouter(
@@ -79,10 +62,8 @@ export function createRouter(
   const selectors = spellSelectors(outline.sections);
   const language = findLanguage(file.text);
   const isProjects = source.scope === 'project';
-  // Skills and rules would not reach other agents, nor a team whose git ignores them.
-  const { docs, rules, isClaudeIgnored } = project.findFolders(source);
-  const mayExtend =
-    source.scope === 'user' ? !source.linkedFolder : isProjects && !findOtherReader(source) && !isClaudeIgnored;
+  const { docs, rules } = project.findFolders(source);
+  const isExtendable = mayExtend(project, source);
   const docsFolder = isProjects && docs === join(source.owner, 'docs') ? join(docs, DOCS_SUBFOLDER) : docs;
 
   const parents = new Map(
@@ -104,6 +85,20 @@ export function createRouter(
       sections: choice.sections.map(({ section }) => selectors.get(section) ?? ''),
       keep: choice.keep,
     };
+    if (choice.isTree) {
+      const { start, end } = choice.range;
+      const path = spellPath(project, takeDestination(paths, docsFolder, `${nameFile(choice)} map`));
+      const pointer = language?.layout ?? TREE_POINTER;
+      return {
+        to: 'doc',
+        file: common.file,
+        lines: [start + 1, end],
+        keep: choice.keep,
+        path,
+        pointer,
+        why: FORM_REASONS.tree,
+      };
+    }
     const isSearched = !isProcedure(first.topic) && chooseRung(text, project.model) !== 'read';
     const wording = { language, isSearched };
 
@@ -115,7 +110,7 @@ export function createRouter(
       choice.bytes >= MIN_SKILL_BYTES &&
       (first.topic !== 'troubleshooting' || steps >= MIN_STEPS);
     if (
-      mayExtend &&
+      isExtendable &&
       isSkill &&
       name &&
       !NAMES_A_SKILL.test(text) &&
@@ -136,28 +131,21 @@ export function createRouter(
 
     const isDetail = choice.sections.length === 1 && [undefined, 'reference', 'design'].includes(first.topic);
     const folder =
-      mayExtend && isProjects && isDetail ? findSubjectFolder(source.owner, first.section.title, text) : undefined;
-    const path = spellPath(project, takeDestination(paths, folder ? rules : docsFolder, nameFile(choice)));
-    if (folder) {
-      const globs = [`${folder}/**`];
+      isExtendable && isProjects && isDetail ? findSubjectFolder(source.owner, first.section.title, text) : undefined;
+    const glob = choice.glob ?? (folder && `${folder}/**`);
+    const takePath = (into: string): string => spellPath(project, takeDestination(paths, into, nameFile(choice)));
+    if (glob)
       return {
         to: 'rule',
         ...common,
-        paths: globs,
-        path,
-        pointer: wordPointer(outline, choice, { ...wording, globs }),
-        why: `about ${folder}/`,
+        paths: [glob],
+        path: takePath(rules),
+        why: `about ${glob.replace(/\*\*$|^\*\*\//, '')}`,
       };
-    }
+    const pointer = source.isIndex ? undefined : wordPointer(outline, choice, wording);
     const why =
       (choice.sections.length === 1 && first.topic && TOPIC_REASONS[first.topic]) ||
       FORM_REASONS[findMainForm(measureShape(outline, choice.range))];
-    return {
-      to: 'doc',
-      ...common,
-      path,
-      pointer: source.isIndex ? undefined : wordPointer(outline, choice, wording),
-      why,
-    };
+    return { to: 'doc', ...common, path: takePath(docsFolder), pointer, why };
   };
 }

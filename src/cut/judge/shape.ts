@@ -1,7 +1,7 @@
 // Measures what a stretch of text is made of: tables, trees, code, facts about code, steps, or guidance.
 import { type Block, type LineRange, listBlocksIn, textIn } from '../../markdown/blocks.js';
 import type { Outline } from '../../markdown/outline.js';
-import { isOrder, LONG_PASSAGE_BYTES, splitSentences } from '../../markdown/rule-words.js';
+import { splitSentences, statesOrder } from '../../markdown/rule-words.js';
 
 export const FORMS = ['tables', 'tree', 'code', 'commands', 'facts', 'prose'] as const;
 export type Form = (typeof FORMS)[number];
@@ -12,10 +12,16 @@ export interface Shape {
   /** The bytes of sentences that tell the reader what to do. */
   guidanceBytes: number;
   steps: number;
+  /** It holds source code, as a convention does that shows how. Settings, trees and diagrams are not source. */
+  hasSource: boolean;
 }
 
 const TREE_LINE = /[├└│┣┗]|^\s*[|`+]--|^\s*[\w.@-]+\/(?:\s|$)/;
 const SHELL_FENCE = /^\s*(?:```|~~~)\s*(?:sh|bash|zsh|shell|console|fish|powershell|pwsh|ps1|bat|cmd)\b/i;
+const DATA_FENCE =
+  /^\s*(?:```+|~~~+)\s*(?:$|(?:json\w*|ya?ml|toml|ini|env|dotenv|xml|te?xt|plain\w*|mermaid|http|csv)\b)/im;
+/** A passage longer than this is an explanation. */
+const LONG_PASSAGE_BYTES = 400;
 /** Code that shows a right and a wrong way is a rule. */
 const RIGHT_OR_WRONG = /❌|(?:\/\/|#|--) *(?:wrong|bad|avoid|don['’]t|incorrect)\b/i;
 const CODE_NAME = /`|\]\(|\b\w+\.[a-z]{1,4}\b|\b[a-z]+[A-Z]\w+|\b[A-Z][a-z]+[A-Z]\w+|\w_\w|\w\/\w|https?:/;
@@ -35,7 +41,7 @@ function findForm(block: Block, text: string): Form {
 
 function measureGuidance(text: string): number {
   const sentences = splitSentences(text);
-  const guiding = sentences.filter((sentence) => ADVICE.test(sentence) || isOrder(sentence));
+  const guiding = sentences.filter((sentence) => ADVICE.test(sentence) || statesOrder(sentence));
   const share = guiding.join('').length / Math.max(1, sentences.join('').length);
   // A long passage about code says "must" and "should" of that code, and less of the reader.
   const weight = countBytes(text) > LONG_PASSAGE_BYTES && text.includes('`') ? 0.5 : 1;
@@ -44,14 +50,17 @@ function measureGuidance(text: string): number {
 
 export function measureShape({ lines, blocks }: Outline, range: LineRange): Shape {
   const bytesByForm = { tables: 0, tree: 0, code: 0, commands: 0, facts: 0, prose: 0 };
-  const shape: Shape = { bytes: 0, bytesByForm, guidanceBytes: 0, steps: 0 };
+  const shape: Shape = { bytes: 0, bytesByForm, guidanceBytes: 0, steps: 0, hasSource: false };
   for (const block of listBlocksIn(blocks, range)) {
     const text = textIn(lines, block);
     if (['heading', 'hr', 'def'].includes(block.type) || text.trimStart().startsWith('<!--')) continue;
     shape.bytes += countBytes(text);
-    bytesByForm[findForm(block, text)] += countBytes(text);
+    const form = findForm(block, text);
+    bytesByForm[form] += countBytes(text);
+    shape.hasSource ||= form === 'code' && !DATA_FENCE.test(lines[block.start]?.trim() ?? '');
     shape.steps += text.match(block.type === 'code' ? /^# ?(?:Step )?\d+[.):]/gm : /^\d+[.)] /g)?.length ?? 0;
-    if (block.type !== 'code') shape.guidanceBytes += measureGuidance(text);
+    if (block.type !== 'code')
+      shape.guidanceBytes += measureGuidance(form === 'tables' ? text.replace(/(?<=\n.*)❌/g, '') : text);
     else if (RIGHT_OR_WRONG.test(text)) shape.guidanceBytes += countBytes(text);
   }
   return shape;

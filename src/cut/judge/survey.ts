@@ -1,11 +1,10 @@
 // Everything that trim knows about a project's launch files, gathered once.
 
 import type { MemoryFile } from '../../memory/tree.js';
-import { launchFiles } from '../../memory/tree.js';
 import { MemtollError } from '../../system/errors.js';
 import type { Source } from '../edit/source.js';
 import type { EditableProject } from '../editable-project.js';
-import { findReasonToSpare, resolveSpelling, spellPath } from '../editable-project.js';
+import { findReasonToSpare, listPaidFiles, resolveSpelling, spellPath } from '../editable-project.js';
 import { findExclusion } from '../plan/exclude.js';
 import type { PlanMove } from '../plan/schema.js';
 import { proposeExclusions } from './copies.js';
@@ -35,7 +34,7 @@ export function surveyProject(
     exclusions.flatMap(({ file }) => findExclusion(project, resolveSpelling(project, file))?.files ?? []),
   );
   const warnings: string[] = [];
-  const files = launchFiles(project.tree)
+  const files = listPaidFiles(project)
     .filter(isWanted)
     .flatMap(({ path, raw, importedBy }): JudgedFile[] => {
       const leaveAlone = (why: string): [] => {

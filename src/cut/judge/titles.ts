@@ -4,7 +4,7 @@
 const TOPICS = {
   /** Binds in any task. */
   conduct:
-    /\b(?:rules?|conventions?|guidelines?|principles?|standards?|style|polic(?:y|ies)|constraints?|requirements for|best practices|important|critical|reminders?|instructions?|philosophy|preferences?|etiquette|behaviou?r|persona|identity|your role|tone|language|safety|security(?! scan)|naming|formatting|error handling|quality|gotchas?|pitfalls?|caveats?|invariants?|boundaries|definition of done|before you|commits?|committing|git|branch(?:es|ing)?|pull requests?|prs?|memory|task management)\b|规范|规则|原则|约定|约束|风格|注意|要求|规矩|規約|規則|規範|ルール|原則|方針|ガイドライン|スタイル|重要|규칙|원칙|컨벤션|주의|правил|соглашен|принцип|стиль|важн|regeln|konvention|richtlinien|wichtig|règles|reglas|regras|convenci|convenç|principios|princípios|regole/i,
+    /\b(?:rules?|conventions?|guidelines?|principles?|standards?|style|polic(?:y|ies)|constraints?|requirements for|best practices|important|critical|reminders?|instructions?|philosophy|preferences?|etiquette|behaviou?r|persona|identity|your role|tone|language|safety|security(?! scan)|naming|formatting|error handling|quality|gotchas?|pitfalls?|caveats?|invariants?|boundaries|definition of done|before you|commits?|committing|git|branch(?:es|ing)?|pull requests?|prs?|memory|task management)\b|规范|规则|原则|约定|约束|风格|注意|要求|规矩|規約|規則|規範|ルール|原則|方針|ガイドライン|スタイル|重要|규칙|원칙|컨벤션|스타일|주의|правил|соглашен|принцип|стиль|важн|regeln|konvention|richtlinien|wichtig|règles|reglas|regras|convenci|convenç|principios|princípios|regole/i,
   troubleshooting:
     /troubleshoot|debugging|\b(?:common|known) (?:issues|problems|errors|bugs)|\bfaq\b|故障排|排查|常见问题|已知问题|トラブル|デバッグ|문제 ?해결|트러블|отладк|неполад|fehlerbehebung|dépannage|solución de problemas|solução de problemas/i,
   release:
@@ -23,10 +23,10 @@ const TOPICS = {
   routine:
     /\b(?:commands?|scripts|makefile|justfile|build(?:ing)?|tests?|testing|lint(?:ing)?|development|developing|workflow|quick ?start|getting started|running|verification|validation|checks?|checklist|tooling)\b|命令|测试|构建|开发|工作流|コマンド|テスト|ビルド|開発|명령|테스트|빌드|команд|тест|сборк|befehle|entwicklung|commandes|comandos|pruebas|testes|comandi/i,
   design:
-    /\b(?:architecture|design|patterns?|concepts?|stack|technolog(?:y|ies))\b|架构|设计|技术栈|スタック|스택|стек|アーキテクチャ|設計|아키텍처|архитектур|architektur|arquitectura|arquitetura|architettura/i,
+    /\b(?:architecture|design|patterns?|concepts?)\b|架构|设计|アーキテクチャ|設計|아키텍처|архитектур|architektur|arquitectura|arquitetura|architettura/i,
   /** What the project is. */
   identity:
-    /\b(?:overview|about|purpose|introduction|summary|(?:project|product|business) context|mission|goals?|vision|what (?:is|this)|tl;?dr)\b|^\W*(?:the )?project\W*$|概述|简介|概览|介绍|概要|目的|개요|소개|обзор|о проекте|описание|überblick|übersicht|aperçu|présentation|descripción|resumen|visão geral|panoramica/i,
+    /\b(?:overview|about|purpose|introduction|summary|(?:project|product|business) context|mission|goals?|vision|what (?:is|this)|tl;?dr|stack|technolog(?:y|ies))\b|技术栈|スタック|스택|стек|^\W*(?:the )?project\W*$|概述|简介|概览|介绍|概要|目的|개요|소개|обзор|о проекте|описание|überblick|übersicht|aperçu|présentation|descripción|resumen|visão geral|panoramica/i,
 } as const;
 
 export type Topic = keyof typeof TOPICS;

@@ -1,13 +1,20 @@
 // Words the pointers and skill descriptions that trim writes. Each says what the text is and when to read it.
-import { listBlocksIn } from '../../markdown/blocks.js';
+
+import { listBlocksIn, textIn } from '../../markdown/blocks.js';
 import type { Outline } from '../../markdown/outline.js';
-import { shortenTitle, spellGlobs } from '../pointer.js';
+import { isProseFile } from '../../memory/kinds.js';
+import { CODE_FILE } from '../../project/repository/files.js';
+import { groupBy } from '../../system/statistics.js';
+import type { OpenFile } from '../edit/source.js';
+import { isInstalled } from '../edit/source.js';
+import { shortenTitle } from '../pointer.js';
 import type { Choice } from './choose.js';
-import { inBrackets, type Language } from './languages.js';
+import { type Language, pointIn } from './languages.js';
+import { listCodeSpans } from './mentions.js';
 import type { Topic } from './titles.js';
 
 /** What a text is and when it is needed, by its topic and the words in its title. The first that fits counts. */
-const KINDS: { topic: Topic; title?: RegExp; what: string; when: string }[] = [
+const KINDS: { topic?: Topic; title?: RegExp; what: string; when: string }[] = [
   {
     topic: 'layout',
     title: /project|director|folder|file|repo|code|test|source|package|module|crate|^\W*\w+$/i,
@@ -18,11 +25,18 @@ const KINDS: { topic: Topic; title?: RegExp; what: string; when: string }[] = [
   { topic: 'release', title: /deploy|rollback/i, what: 'the steps', when: 'before deploying' },
   { topic: 'release', what: 'the steps', when: 'before releasing or publishing' },
   { topic: 'howTo', what: 'the steps', when: 'before you start on such a task' },
+  { title: /\b(?:environment|env) (?:var|files)/i, what: 'the list', when: 'before you use or add a variable' },
+  { title: /\b(?:endpoints?|routes)$/i, what: 'the list', when: 'before you call or change one' },
+  {
+    title: /\b(?:database|schema|data models?)$/i,
+    what: 'details',
+    when: 'before you write a query or change the schema',
+  },
   { topic: 'history', what: 'the record', when: 'when you need the background or the current status' },
   { topic: 'setup', what: 'the steps', when: 'before installing or setting this up' },
   {
     topic: 'design',
-    title: /^\W*(?:(?:core|system|project|code|high-level) )?architecture(?: overview)?$/i,
+    title: /^\W*(?:[\w-]+ )?architecture(?: overview)?$/i,
     what: 'how the parts fit together',
     when: 'before a change that spans several of them',
   },
@@ -40,7 +54,7 @@ const KINDS: { topic: Topic; title?: RegExp; what: string; when: string }[] = [
   },
   {
     topic: 'reference',
-    title: /^\W*(?:configuration|(?:environment|env) var\w+)$/i,
+    title: /^\W*configuration(?: \w+)?$/i,
     what: 'the settings',
     when: 'before you use or change one',
   },
@@ -68,46 +82,80 @@ function listContents({ lines, blocks }: Outline, { sections, range }: Choice): 
 }
 
 /** The longer a text, the more of its contents a pointer can afford to name. */
-function spellContents(outline: Outline, choice: Choice, comma: string): string {
+function spellContents(outline: Outline, choice: Choice): string {
   const names = listContents(outline, choice);
   const limit = Math.max(MAX_LISTED, Math.floor(choice.bytes / 800));
-  return names.slice(0, limit).join(comma) + (names.length > limit ? `${comma}…` : '');
+  return spellSubjects(names, limit);
 }
 
-function describeKind({ sections }: Choice): { what: string; when: string } {
+const MAX_NAMED = 2;
+
+const inBrackets = (what: string): string => what && ` (${what})`;
+/** The source files and folders that a text names most. */
+function listNamedFiles(text: string): string[] {
+  const files = listCodeSpans(text.replace(/(```|~~~)[\s\S]*?\1/g, '')).filter(
+    (span) => /^[\w./-]{4,60}$/.test(span) && (CODE_FILE.test(span) || span.endsWith('/')),
+  );
+  return [...groupBy(files, String)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => `\`${name}\``);
+}
+
+const listTitles = ({ sections }: Choice): string[] => sections.map(({ section }) => shortenTitle(section.title));
+
+/** Without a known kind, the moment is work on what the titles name, or a change to the files that the text names. */
+function describeKind(outline: Outline, choice: Choice): { what: string; when: string } {
   const kinds = new Set(
-    sections.map(({ topic, section }) =>
-      KINDS.find((kind) => kind.topic === topic && kind.title?.test(shortenTitle(section.title)) !== false),
+    choice.sections.map(({ topic, section }) =>
+      KINDS.find((kind) => (kind.topic ?? topic) === topic && kind.title?.test(shortenTitle(section.title)) !== false),
     ),
   );
-  const subject = sections.length > 1 ? 'these topics' : shortenTitle(sections[0]?.section.title ?? '');
-  return (
-    (kinds.size === 1 && [...kinds][0]) || {
-      what: subject,
-      when: `before a task that touches ${sections.length > 1 ? 'any of them' : 'this'}`,
-    }
-  );
+  const [kind] = kinds.size === 1 ? kinds : [];
+  const titles = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(listTitles(choice));
+  // "Adding a provider" is its own moment.
+  if (kind?.topic === 'howTo' && /^\w+ing\b/.test(titles))
+    return { what: kind.what, when: `before ${titles.toLowerCase()}` };
+  const files = listNamedFiles(textIn(outline.lines, choice.range)).slice(0, MAX_NAMED).join(', ');
+  return kind ?? { what: 'details', when: `before you ${files && `change ${files} or otherwise `}work on ${titles}` };
 }
+
+export const TREE_POINTER = 'For the full map, see `{path}`: read it to find where something lives or belongs.';
 
 export function wordPointer(
   outline: Outline,
   choice: Choice,
-  to: { language?: Language; globs?: string[]; skill?: string; isSearched: boolean },
+  { language, skill, isSearched }: { language?: Language; skill?: string; isSearched: boolean },
 ): string {
-  if (to.language) return to.language.point(spellContents(outline, choice, to.language.comma));
-  const { what, when } = describeKind(choice);
-  if (to.skill) return `For ${what}, use the \`${to.skill}\` skill ${when}.`;
-  const occasion = to.globs
-    ? `before working in ${spellGlobs(to.globs.map((glob) => glob.replace(/\*\*$/, '')))}`
-    : when;
-  return `For ${what}${inBrackets(spellContents(outline, choice, ', '))}, see \`{path}\`: ${to.isSearched ? 'grep' : 'read'} it ${occasion}.`;
+  const files = listNamedFiles(textIn(outline.lines, choice.range)).slice(0, MAX_NAMED);
+  if (language)
+    return pointIn(
+      language,
+      [...listTitles(choice), ...files],
+      choice.sections.length > 1 ? undefined : choice.sections[0]?.topic,
+    );
+  const { what, when } = describeKind(outline, choice);
+  if (skill) return `For ${what}, use the \`${skill}\` skill ${when}.`;
+  return `For ${what}${inBrackets(spellContents(outline, choice))}, see \`{path}\`: ${isSearched ? 'grep' : 'read'} it ${when}.`;
 }
+
+/** A tool's manual is needed when the tool is, and any other file when one of its subjects is. */
+export function wordImportPointer(
+  title: string,
+  { source, outline }: OpenFile,
+  language: Language | undefined,
+): string {
+  const subjects = outline.sections.filter(({ depth }) => depth === 2).map((section) => shortenTitle(section.title));
+  const when = isInstalled(source.path, outline)
+    ? 'before you use that tool'
+    : subjects.length > 0 && isProseFile(source.path)
+      ? `when you need one of its parts (${spellSubjects(subjects, MAX_LISTED)})`
+      : 'when you need a value or a name from it';
+  return language ? pointIn(language, [title]) : `For ${title}, see \`{path}\`: read it ${when}.`;
+}
+
+const spellSubjects = (names: readonly string[], limit: number): string =>
+  [...names.slice(0, limit), ...(names.length > limit ? ['…'] : [])].join(', ');
 
 export function wordDescription(outline: Outline, choice: Choice, isUserWide: boolean): string {
-  const titles = choice.sections.map(({ section }) => shortenTitle(section.title)).join(', ');
-  const contents = inBrackets(spellContents(outline, choice, ', '));
-  return `${titles}${contents}${isUserWide ? '' : ' in this project'}. Use ${describeKind(choice).when}.`;
+  const titles = listTitles(choice).join(', ');
+  const contents = inBrackets(spellContents(outline, choice));
+  return `${titles}${contents}${isUserWide ? '' : ' in this project'}. Use ${describeKind(outline, choice).when}.`;
 }
-
-export const wordImportPointer = (title: string, language: Language | undefined): string =>
-  language?.point(title) ?? `For ${title}, see \`{path}\`: read it before a task that touches this.`;

@@ -1,15 +1,9 @@
 // Stops memory files from loading, through `claudeMdExcludes` in the project's settings.
 
 import { basename } from 'node:path';
-import { settingsPath } from '../../claude/settings.js';
 import type { Project } from '../../project/project.js';
-import { inFile } from '../../system/errors.js';
-import { addToJson } from '../../system/json-edit.js';
-import { readJsonFile } from '../../system/json-file.js';
 import { isInside, relativeTo, withSlashes } from '../../system/paths.js';
-import type { Exclusion, FileChange } from '../cut.js';
-import type { EditableProject } from '../editable-project.js';
-import { requireInBounds } from '../editable-project.js';
+import type { Exclusion } from '../cut.js';
 
 /**
  * The client matches absolute paths, so a glob starts with `**` to hold in every checkout. It names one file by its
@@ -35,13 +29,4 @@ export function findExclusion(project: Project, path: string): Exclusion | undef
     return undefined;
   const globs = files.flatMap((file) => spellGlob(project, file.path) ?? []);
   return globs.length === files.length ? { globs, files: files.map((file) => file.path) } : undefined;
-}
-
-export function addExcludes(project: EditableProject, exclusions: readonly Exclusion[]): FileChange[] {
-  if (exclusions.length === 0) return [];
-  const path = settingsPath('project', project.where, project.folder);
-  requireInBounds(project, undefined, path);
-  const { text } = readJsonFile(path);
-  const after = inFile(path, () => addToJson(text, { claudeMdExcludes: exclusions.flatMap(({ globs }) => globs) }));
-  return [{ path, before: text === undefined ? undefined : Buffer.from(text), after: Buffer.from(after) }];
 }

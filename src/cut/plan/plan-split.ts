@@ -14,6 +14,7 @@ import { isInside, resolvePath } from '../../system/paths.js';
 import { readNamedFile } from '../../system/read-input.js';
 import { findRepository } from '../../system/repository.js';
 import { findAgain, readAuditItems } from '../audit-items.js';
+import { createFreePaths } from '../edit/destination.js';
 import { normalizeGlobs } from '../edit/globs.js';
 import type { Source } from '../edit/source.js';
 import type { EditableProject } from '../editable-project.js';
@@ -52,6 +53,8 @@ function applyChoices(caller: Caller, project: EditableProject, move: PlanMove, 
   const wording = { ...(when && { when, pointer: undefined }), ...(whole && { keep: 'nothing' as const }) };
   const text = { file: move.file, sections: move.sections, lines: move.lines, ...wording };
   const path = to && resolvePath(to, { cwd: caller.cwd, home: caller.where.home });
+  if (path && createFreePaths().isTaken(path))
+    throw new MemtollError(`${path} exists, and memtoll never overwrites. Name a new file.`);
   if (skill !== undefined) return { to: 'skill', ...text, name: skill };
   if (!paths) return path ? { to: 'doc', ...text, path } : { ...move, ...wording };
   const globs = normalizeGlobs(

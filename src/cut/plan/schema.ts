@@ -16,6 +16,8 @@ const sentence = words.check(z.maxLength(MAX_WORDING_CHARACTERS));
 const wordsList = z.array(words).check(z.minLength(1));
 const lineNumber = z.int().check(z.minimum(1));
 
+const lines = explain(z.tuple([lineNumber, lineNumber]), 'The first and last line.');
+
 const common = {
   file: explain(words, 'A memory file, from the project folder or from ~/.'),
   why: allow(z.string(), 'The reason, shown in the preview.'),
@@ -27,15 +29,15 @@ const wording = {
 const text = {
   ...common,
   sections: allow(wordsList, 'Titles. Each takes its subsections along. "Title#2" picks among namesakes.'),
-  lines: allow(z.tuple([lineNumber, lineNumber]), 'The first and last line, for text without headings.'),
+  lines: z.optional(lines),
   keep: allow(
     z.enum(KEEP_CHOICES),
-    'What also stays, as a copy: all that may be a rule (the default), only direct orders, only bans on harmful acts, or nothing (the default for delete).',
+    'What also stays, as a copy: all that may be a rule (the default), only direct orders, only bans, or nothing (the default for delete).',
   ),
 };
 const path = allow(
   words.check(z.regex(/\.md$/, 'must end in .md')),
-  'A new file. By default it is named after the title.',
+  'A new file, or an existing one to add to. By default it is a new one, named after the title.',
 );
 const skill = {
   name: z.string().check(z.regex(SKILL_NAME, 'must be up to 64 lower-case letters, digits and hyphens')),
@@ -47,7 +49,8 @@ const skill = {
 const paths = explain(wordsList, 'Globs, such as "src/api/**".');
 const imported = explain(words, 'The imported file, spelled like "file".');
 
-export const moveSchema = z.discriminatedUnion('to', [
+/** The moves that a model may write. */
+const judgedMoves = [
   explain(
     z.strictObject({ to: z.literal('doc'), ...text, path, ...wording }),
     'Moves reference to a document, behind a pointer.',
@@ -62,14 +65,29 @@ export const moveSchema = z.discriminatedUnion('to', [
   ),
   explain(z.strictObject({ to: z.literal('delete'), ...text }), 'Deletes the text. Undo brings it back.'),
   explain(
-    z.strictObject({ to: z.literal('pointer'), ...common, import: imported, ...wording }),
-    'Turns an @import into a pointer to the same file.',
+    z.strictObject({ to: z.literal('rewrite'), ...common, lines, text: z.string() }),
+    'Puts other words in the place of these lines.',
+  ),
+  explain(
+    z.strictObject({ to: z.literal('pointer'), ...common, import: imported, keep: text.keep, ...wording }),
+    'Turns an @import into a pointer to the same file. By default its bans are copied beside the pointer.',
   ),
   explain(
     z.strictObject({ to: z.literal('exclude'), ...common }),
     'Adds a memory file, or a folder of them, to claudeMdExcludes.',
   ),
+] as const;
+
+export const moveSchema = z.discriminatedUnion('to', [
+  ...judgedMoves,
+  explain(
+    z.strictObject({ to: z.literal('hide'), ...common, name: words }),
+    'Hides something that "memtoll trim --unused" lists, such as "skill:deploy". Here "file" is the settings file.',
+  ),
 ]);
+
+/** What `trim --claude` asks the model for. */
+export const answerSchema = z.strictObject({ moves: z.array(z.discriminatedUnion('to', judgedMoves)) });
 
 export const planSchema = z.strictObject({
   $schema: z.optional(z.string()),
@@ -83,10 +101,12 @@ export const planSchema = z.strictObject({
 
 export type Plan = z.infer<typeof planSchema>;
 export type PlanMove = Plan['moves'][number];
-export type TextMove = Exclude<PlanMove, { to: 'pointer' | 'exclude' }>;
+export type TextMove = Extract<PlanMove, { to: 'doc' | 'skill' | 'rule' | 'delete' }>;
+export type RewriteMove = Extract<PlanMove, { to: 'rewrite' }>;
 
 export type ImportMove = Extract<PlanMove, { to: 'pointer' }>;
 
-export const isTextMove = (move: PlanMove): move is TextMove => move.to !== 'pointer' && move.to !== 'exclude';
+export const isTextMove = (move: PlanMove): move is TextMove => ['doc', 'skill', 'rule', 'delete'].includes(move.to);
+export const changesSettings = (move: PlanMove): boolean => move.to === 'exclude' || move.to === 'hide';
 
 export const createPlanJsonSchema = (): object => ({ title: 'memtoll trim plan', ...z.toJSONSchema(planSchema) });

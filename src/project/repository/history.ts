@@ -1,8 +1,9 @@
 // What git knows about the past of a project's files. Paths are absolute.
 
 import { dirname, join } from 'node:path';
-import { resolveLinks } from '../../system/files.js';
+import { resolveLinks, tryStat } from '../../system/files.js';
 import { git, gitList } from '../../system/git.js';
+import { memoize } from '../../system/memoize.js';
 import { isInside, relativeTo } from '../../system/paths.js';
 
 export interface Commit {
@@ -72,9 +73,32 @@ export function findChanges(root: string, paths: readonly string[]): Map<string,
   return changes;
 }
 
-/** When each line of a file was last changed. Empty for a file that git does not track. */
-export function readLineTimes(root: string, path: string): number[] {
+/** The last commit that was there when a line was written. */
+export interface Writing extends Commit {
+  /** It was found by the file's time, since git does not hold the line. */
+  isByFileTime?: boolean;
+}
+
+/** For each line of a file, counted from 0. `undefined` when the repository had no commit yet. */
+export function createWritingFinder(root: string, path: string): (at: number) => Writing | undefined {
   const file = resolveLinks(path);
-  const blame = isInside(file, root) ? git(root, ['blame', '--line-porcelain', '--no-textconv', '--', file]) : '';
-  return [...(blame ?? '').matchAll(/^committer-time (\d+)$/gm)].map(([, seconds]) => Number(seconds) * 1000);
+  // -w and -M see through new indentation and moved lines.
+  const blame =
+    isInside(file, root) && git(root, ['blame', '--line-porcelain', '--no-textconv', '-w', '-M', '--', file]);
+  const lines = [...(blame || '').matchAll(/^([\da-f]{40,64}) \d+ \d+[\s\S]*?^committer-time (\d+)$/gm)];
+  const findByFileTime = memoize<void, Writing | undefined>(() => {
+    const at = tryStat(path)?.mtimeMs ?? Date.now();
+    const id = git(root, [
+      'rev-list',
+      '-1',
+      '--first-parent',
+      `--before=${new Date(at).toISOString()}`,
+      'HEAD',
+    ])?.trim();
+    return id ? { id, at, isByFileTime: true } : undefined;
+  });
+  return (at) => {
+    const [, id = '0', seconds] = lines[at] ?? [];
+    return /^0+$/.test(id) ? findByFileTime() : { id, at: Number(seconds) * 1000 };
+  };
 }

@@ -3,15 +3,14 @@
 import type { Session } from '../../figures/selection.js';
 import type { Load } from '../../ledger/model.js';
 import { REASON_TRAITS } from '../../ledger/reasons.js';
-import { plural } from '../../system/format-numbers.js';
+import type { Project } from '../../project/project.js';
 import { isInside } from '../../system/paths.js';
 import { findRepository } from '../../system/repository.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
-import type { AuditContext } from '../rule.js';
 
 export interface Idle {
-  /** `skill:…`, `agent:…` or `mcp:…`. */
+  /** `skill:…`, `agent:…`, `mcp:…` or `tool:…`. */
   name: string;
   /** What it added to the latest session's prompt. */
   tokens: number;
@@ -21,7 +20,7 @@ export interface Idle {
 
 /** How a set of sessions used what was listed to them. */
 export interface ExtensionUse {
-  isUsed(name: string): boolean;
+  used: ReadonlySet<string>;
   /** `undefined` if it was used, or if the latest session here no longer listed it. */
   findIdle(name: string): Idle | undefined;
 }
@@ -35,7 +34,7 @@ export interface Usages {
 }
 
 const isListing = ({ kind, reason }: Load): boolean =>
-  kind === 'listing' || (kind === 'mcp' && REASON_TRAITS[reason].isServerOverhead === true);
+  kind === 'listing' || kind === 'tool' || (kind === 'mcp' && REASON_TRAITS[reason].isServerOverhead === true);
 
 /** A skill's text or a server's reply shows a use too, also in records that count no uses. */
 const showsUse = (load: Load): boolean => (load.kind === 'body' || load.kind === 'mcp') && !isListing(load);
@@ -52,7 +51,7 @@ function measureUsage(sessions: readonly Session[], latest: ReadonlyMap<string, 
     (name) => name,
   );
   return {
-    isUsed: (name) => used.has(name),
+    used,
     findIdle(name) {
       const loads = latest.get(name);
       if (!loads || used.has(name)) return undefined;
@@ -68,7 +67,7 @@ function measureUsage(sessions: readonly Session[], latest: ReadonlyMap<string, 
   };
 }
 
-export function measureUsages({ sessions, allSessions, tree, model }: AuditContext): Usages {
+export function measureUsages({ sessions, allSessions, tree, model }: Project): Usages {
   const newest = sessions.findLast((session) => session.main.requests.length > 0);
   const latest = groupBy(newest ? listListings(newest) : [], ({ name }) => name);
   const root = findRepository(tree.project)?.root ?? tree.project;
@@ -78,9 +77,4 @@ export function measureUsages({ sessions, allSessions, tree, model }: AuditConte
     everywhere: measureUsage(allSessions, latest, model),
     listed: [...latest.keys()],
   };
-}
-
-export function describeIdleness(idle: readonly Idle[], isEverywhere: boolean): string {
-  const sessions = plural(Math.min(...idle.map(({ listedIn }) => listedIn)), 'session');
-  return `Listed to Claude in ${sessions} and not used in the last 30 days, ${isEverywhere ? 'in any project' : 'in this project'}.`;
 }

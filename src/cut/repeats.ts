@@ -1,15 +1,15 @@
 // Finds passages that an earlier launch file, or the same one, has sent already.
 
 import { type Block, type LineRange, textIn } from '../markdown/blocks.js';
-import type { AuditedFile } from './rule.js';
+import type { ParsedFile } from '../project/repository/mentions.js';
 
 interface RepeatedText {
-  file: AuditedFile;
+  file: ParsedFile;
   block: Block;
 }
 
 export interface Repeat extends LineRange {
-  file: AuditedFile;
+  file: ParsedFile;
   original: RepeatedText;
   hasParagraph: boolean;
 }
@@ -24,11 +24,11 @@ const normalize = (text: string): string =>
     .trim()
     .toLowerCase();
 
-const isSent = ({ cutLines, text, lines }: AuditedFile, block: Block): boolean =>
+const isSent = ({ cutLines, text, lines }: ParsedFile, block: Block): boolean =>
   !NOT_PASSAGES.has(block.type) && (!cutLines || text.includes(lines[block.start]?.trim() ?? ''));
 
 /** Neighbouring blocks that repeat the same file make one repeat. */
-export function findRepeats(files: readonly AuditedFile[]): Repeat[] {
+export function findRepeats(files: readonly ParsedFile[]): Repeat[] {
   const firsts = new Map<string, RepeatedText>();
   const repeats: Repeat[] = [];
   const launch = files.filter(({ loads }) => loads === 'launch');
