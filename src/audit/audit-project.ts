@@ -1,6 +1,7 @@
 // Gathers what the audit needs from the disk, git and the transcripts.
 
 import type { Move } from '../cut/cut.js';
+import { createMaskFor } from '../cut/diff.js';
 import type { EditableProject } from '../cut/editable-project.js';
 import { makeEditable } from '../cut/editable-project.js';
 import { draftCut } from '../cut/judge/draft.js';
@@ -16,6 +17,7 @@ import { memoize } from '../system/memoize.js';
 import { fromFolder } from '../system/paths.js';
 import { createMask, findSecrets, maskStrings } from '../system/secrets.js';
 import { type Audit, runAudit } from './audit.js';
+import type { Finding } from './finding.js';
 import { warnOfUnknownRules } from './ignore.js';
 import { chooseRules } from './registry.js';
 import type { AuditContext } from './rule.js';
@@ -45,6 +47,16 @@ function parseFiles({ tree, open }: EditableProject): { loaded: ParsedFile[]; wa
   return { loaded, warnings };
 }
 
+const QUOTED_CHARACTERS = 100;
+
+/** It is masked before it is shortened, since half of a secret would not be recognised. */
+async function addQuote({ quote, ...finding }: Finding): Promise<Finding> {
+  if (quote === undefined) return finding;
+  const letters = [...(await createMaskFor([quote]))(quote)];
+  const shown = letters.slice(0, QUOTED_CHARACTERS).join('') + (letters.length > QUOTED_CHARACTERS ? '…' : '');
+  return { ...finding, evidence: `It prints "${shown}". ${finding.evidence}` };
+}
+
 export async function auditProject(opened: Project, ruleNames?: string[]): Promise<ProjectAudit> {
   const rules = chooseRules(ruleNames);
   const project = makeEditable(opened, { includesUser: true });
@@ -62,7 +74,8 @@ export async function auditProject(opened: Project, ruleNames?: string[]): Promi
     wantsUnproven: ruleNames !== undefined,
     label: (path) => fromFolder(path, folder, where.home),
   };
-  const audit = runAudit(context, rules);
+  const found = runAudit(context, rules);
+  const audit = { ...found, findings: await Promise.all(found.findings.map(addQuote)) };
   const allWarnings = [...listProjectWarnings(project), ...warnings, ...warnOfUnknownRules(config.audit.ignore)];
   return {
     ...maskStrings({ audit, warnings: allWarnings }, createMask(secrets)),

@@ -18,6 +18,8 @@ export interface Problem extends Savable {
   alsoAt?: FileLine[];
   title: string;
   evidence: string;
+  /** A line of a hook's text. It joins the evidence once its secrets are masked. */
+  quote?: string;
   remedy: Remedy | null;
   /** For a move that history backs: its saving, replayed on the sessions that carried it. */
   replayed?: Replayed;

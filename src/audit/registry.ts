@@ -12,6 +12,7 @@ import { indexCut } from './rules/index-cut.js';
 import { missingName, missingPath, missingScript } from './rules/missing.js';
 import { movable } from './rules/movable.js';
 import { neverLoads } from './rules/never-loads.js';
+import { emptyNote, indexFull, largeNote, repeatedNote } from './rules/notes.js';
 import { orphanTopic } from './rules/orphan-topic.js';
 import { secret } from './rules/secret.js';
 import { seldomUsed } from './rules/seldom-used.js';
@@ -24,6 +25,7 @@ import { unusedRules } from './rules/unused.js';
 export const RULES: readonly AuditRule[] = [
   secret,
   indexCut,
+  indexFull,
   neverLoads,
   deadImport,
   deadLink,
@@ -31,6 +33,9 @@ export const RULES: readonly AuditRule[] = [
   duplicate,
   template,
   orphanTopic,
+  largeNote,
+  emptyNote,
+  repeatedNote,
   hookCut,
   hookRepeated,
   ...unusedRules,

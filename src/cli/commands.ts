@@ -7,6 +7,7 @@ import { doctorCommand } from '../commands/doctor/command.js';
 import { estimateCommand } from '../commands/estimate/command.js';
 import { exportCommand } from '../commands/export/command.js';
 import { installCommand } from '../commands/install/command.js';
+import { recallCommand } from '../commands/recall/command.js';
 import { replayCommand } from '../commands/replay/command.js';
 import { scanCommand } from '../commands/scan/command.js';
 import { sessionCommand } from '../commands/session/command.js';
@@ -27,6 +28,7 @@ export const COMMANDS: Record<string, CommandDefinition[]> = {
     checkCommand,
     exportCommand,
     estimateCommand,
+    recallCommand,
     replayCommand,
     countCommand,
     configCommand,

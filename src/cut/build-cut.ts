@@ -1,5 +1,6 @@
 // Turns a plan's moves into the changes that they make. It reads the disk and changes nothing.
 
+import { basename } from 'node:path';
 import { isLocalSettings, settingsPath } from '../claude/settings.js';
 import { textIn } from '../markdown/blocks.js';
 import { findTitleSection } from '../markdown/sections.js';
@@ -21,6 +22,7 @@ import { isInstalled } from './edit/source.js';
 import { listUnloaded } from './edit/unloaded.js';
 import type { EditableProject } from './editable-project.js';
 import { digestFile, findReasonToSpare, resolveSpelling, spellPath } from './editable-project.js';
+import { isUnderstood } from './judge/languages.js';
 import { keepPrivate } from './keep-private.js';
 import { findExclusion } from './plan/exclude.js';
 import type { Plan, PlanMove, RewriteMove, TextMove } from './plan/schema.js';
@@ -155,6 +157,11 @@ export function buildCut(project: EditableProject, plannedMoves: readonly PlanMo
     ],
     warnings: [
       ...listWarnings(files),
+      ...files.flatMap(({ file }) =>
+        isUnderstood(file.text)
+          ? []
+          : `memtoll knows few of the words by which ${basename(file.source.path)} forbids things. Check that no ban leaves.`,
+      ),
       ...tracked.map(
         (path) =>
           `git tracks ${path}, so it gets no rule with a path of yours. Sessions that start in a subfolder will ask before they read the moved text.`,

@@ -33,7 +33,7 @@ export function simplifyTitle(title: string): string {
   const plain = title
     .replace(/-+>/g, '→')
     .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/[*`[\]<>]|^[^\p{L}\p{N}`.]+|[:：]$/gu, '');
+    .replace(/[*`[\]<>]|^[^\p{L}\p{N}`.「“"]+|[:：]$/gu, '');
   const cut = [...plain].slice(0, MAX_TITLE_CHARACTERS).join('');
   return (cut === plain ? plain : cut.replace(/ \S*$/, '')).trim() || 'Notes';
 }

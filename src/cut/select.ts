@@ -79,9 +79,8 @@ export function findLines(outline: Outline, range: LineRange, file: string, to: 
         `In ${file}, ${named} would split ${problem}. Take all of it: lines ${block.start + 1}-${block.end}.`,
       );
   }
-  const opening = (splitSentences(lines[first.start]?.replaceAll('`', '') ?? '')[0] ?? '')
-    .split(' ', MAX_TITLE_WORDS)
-    .join(' ');
+  const [clause = ''] = (splitSentences(lines[first.start]?.replaceAll('`', '') ?? '')[0] ?? '').split(/: |：| [—–-] /);
+  const opening = clause.split(' ', MAX_TITLE_WORDS).join(' ');
   const above = outline.sections.findLast(({ start }) => start <= first.start)?.title;
   return {
     start: first.start,

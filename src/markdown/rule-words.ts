@@ -1,4 +1,4 @@
-// The words by which a rule is known, in English and ten other languages.
+// The words by which a rule is known, in English and the languages that memory is most often written in.
 
 /** A Latin or Cyrillic letter. Unicode classes would make these patterns several times slower. */
 const LETTER = '[a-zà-öø-ɏа-ї]';
@@ -7,12 +7,15 @@ const LETTER = '[a-zà-öø-ɏа-ї]';
 export const matchWords = (words: string): string => `(?<!${LETTER}|-)(?:${words})(?!${LETTER}|-)`;
 const matchAny = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
+/** Outside English, a ban often reads like a plain statement. So there every negation counts as one. */
 const FOREIGN_BANS = [
   matchWords(
-    'niemals|nie|verboten|darf nicht|dürfen nicht|jamais|interdite?s?|ne pas|nunca|jamás|prohibid[oa]s?|proibid[oa]s?|vietato|non devi' +
-      '|никогда|нельзя|запрещ[а-яё]*|ніколи|заборонено|не [а-яё]+(?:й|и(?=те))(?:те)?',
+    'nicht|kein[emnrs]{0,2}|niemals|nie|verboten|jamais|interdite?s?|pas|aucune?|nunca|jamás|prohibid[oa]s?|no (?:se|debes?|deben|hay|[a-z]{2,}[ai]r)' +
+      '|não|proibid[oa]s?|vietato|non devi|не|никогда|нельзя|запрещ[а-яё]*|ніколи|заборонено' +
+      '|asla|yasak|nigdy|nikdy|nooit|aldrig|jangan|dilarang|đừng|cấm|không được',
   ),
-  '禁止|严禁|嚴禁|不要(?![なでだ]|$)|不得|不准|不允许|绝不|絕不|切勿|请勿|厳禁|絶対|はいけ(?:ない|ません)|ないで|ないこと|절대|금지|하지 ?마|지 않는다',
+  '禁|勿|不(?![同过仅少错断足])|避免|别[再用改动在把]|絶対|(?:ない|ません|[さわらかせ]ず)(?![ぁ-ん一-龥])|ないで|ないこと|べからず',
+  '절대|금지|지 ?(?:마|말|않)|안 ?[되됨됩]',
 ];
 const FOREIGN_DUTIES = [
   matchWords(
@@ -25,11 +28,11 @@ const SENTENCE_START = '(?:^|[.!:—–] )';
 const BAN = matchAny(
   matchWords(
     "never|do not|(?:do|must|should)n['’]t|(?:must|should|shall|may) not|(?:are|is) not to|avoid|refrain" +
-      '|forbidden|prohibited|banned|disallowed|off[- ]limits|not (?:allowed|permitted|acceptable)|under no circumstances' +
+      '|forbidden|prohibited|banned|disallowed|off[- ]limits|not (?:allowed|permitted|acceptable)|under no circumstances|only after' +
       '|(?:ask|confirm|check with)(?: [a-z]+){0,4} (?:before|first)|without (?:asking|(?:[a-z]+ ){0,2}(?:approval|permission|confirmation))' +
       '|(?:requires?|needs?|get|wait for) (?:[a-z]+ ){0,2}(?:approval|permission|confirmation|sign-off)',
   ),
-  `${SENTENCE_START}(?:no(?! matter| longer)|não|non|nicht|keine?) `,
+  `${SENTENCE_START}(?:no(?! matter| longer)|non) `,
   '❌|🚫|⛔',
   ...FOREIGN_BANS,
 );
@@ -37,10 +40,10 @@ const DUTY = matchAny(matchWords('always|must|shall|mandatory'), ...FOREIGN_DUTI
 /** These bind as often as they only describe. */
 const WEAK_RULE = matchAny(
   matchWords(
-    "(?:ca|wo)n['’]t|can ?not|(?:are|is) not (?:be|ever)|(?:make|be) sure|ha(?:ve|s) to|(?:is|are) required|only (?:use|run|ever|edit)|use only",
+    "(?:ca|wo)n['’]t|can ?not|(?:are|is) not (?:be|ever)|(?:make|be) sure|ha(?:ve|s) to|(?:is|are) required|only (?:use|run|ever|edit|if|when)|use only",
   ),
   `${SENTENCE_START}(?:ensure|only) `,
-  '⚠',
+  '⚠|\\(no [a-z]',
 );
 const READS = /\b(?:read|open)\b/i;
 const AT_START =

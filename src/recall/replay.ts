@@ -1,9 +1,9 @@
 import type { Conversation } from '../claude/transcript/turns.js';
-import { plural } from '../system/format-numbers.js';
 import { confidenceInterval, groupBy, sum } from '../system/statistics.js';
 import type { Note } from './notes.js';
 import { findPairs, type Pair, type PairSearch, type Spent } from './pairs.js';
-import { createReader, NOTE_COUNTS, PARAGRAPH_COUNTS, type View } from './reader.js';
+import type { View } from './policies.js';
+import { createPolicies } from './policies.js';
 
 export const MIN_PAIRS = 20;
 
@@ -50,8 +50,7 @@ function measureHitRate(outcomes: readonly boolean[]): HitRate {
   };
 }
 
-const shows = ({ passages }: View, { line }: Pair): boolean =>
-  passages.some(({ lines }) => lines.some(({ text }) => text === line.text));
+const shows = ({ passages }: View, { line }: Pair): boolean => passages.some(({ text }) => text.includes(line.text));
 
 function averageSpent(pairs: readonly Pair[]): Spent | null {
   const mean = (key: keyof Spent): number => sum(pairs.map(({ spent }) => spent[key])) / pairs.length;
@@ -71,17 +70,11 @@ export function replayQuestions(
   search: PairSearch,
 ): Replay {
   const { pairs, rewritten, questions } = findPairs(notes, conversations, search);
-  const { rankNotes, rankParagraphs, open } = createReader(
-    notes,
-    pairs.map(({ question }) => question),
-  );
+  const { rankNotes, openRightNote, all } = createPolicies(notes, search);
   const noteTokens = sum(notes.map((note) => note.tokens));
-  const openRightNote = (pair: Pair): View => open([pair.line.group], pair.question);
   const scorePolicy = (name: string, viewFor: (pair: Pair) => View): Policy => {
     const views = pairs.map(viewFor);
-    const tokens = sum(
-      views.map(({ passages, extraTokens }) => extraTokens + sum(passages.map((passage) => passage.tokens))),
-    );
+    const tokens = sum(views.map((view) => view.tokens));
     return {
       name,
       ...measureHitRate(pairs.map((pair, at) => shows(views[at] as View, pair))),
@@ -89,22 +82,11 @@ export function replayQuestions(
     };
   };
   const scorePolicies = (): Policy[] => [
-    scorePolicy('right note given', openRightNote),
-    ...NOTE_COUNTS.map((count) =>
-      scorePolicy(`search picks ${plural(count, 'note')}`, ({ question }) =>
-        open(rankNotes(question).slice(0, count), question),
-      ),
-    ),
-    ...PARAGRAPH_COUNTS.map((count) =>
-      scorePolicy(`best ${count} paragraphs`, ({ question }) => ({
-        passages: rankParagraphs(question).slice(0, count),
-        extraTokens: 0,
-      })),
-    ),
+    ...all.map(([name, viewFor]) => scorePolicy(name, viewFor)),
     { name: 'everything', ...measureHitRate(pairs.map(() => true)), tokensPerQuestion: noteTokens },
   ];
   const measureRouting = (count: number): HitRate =>
-    measureHitRate(pairs.map(({ question, line }) => rankNotes(question).slice(0, count).includes(line.group)));
+    measureHitRate(pairs.map(({ question, line }) => rankNotes(question).slice(0, count).includes(line.group.path)));
   const measureFinding = (isTop: boolean): HitRate =>
     measureHitRate(pairs.filter(({ line }) => line.isTop === isTop).map((pair) => shows(openRightNote(pair), pair)));
   return {

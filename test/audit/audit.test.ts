@@ -41,7 +41,8 @@ it('finds faults of loading and of the index, and its command mends a cut index'
   const cut = findings.find(({ rule }) => rule === 'index-cut');
   expect(cut.evidence).toContain('62 lines must go');
   await place.memtoll(['split', String(cut.number), '--apply', '--yes']);
-  expect(abridge(await listFindings(place))).toEqual(abridge(findings.filter((each) => each !== cut)));
+  const rest = abridge(findings.filter((each) => each !== cut));
+  expect(abridge(await listFindings(place))).toEqual([...rest, 'index-full MEMORY.md:1'].sort());
 });
 
 it('finds a secret and never prints it, even from a heading', async () => {

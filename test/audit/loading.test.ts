@@ -17,7 +17,9 @@ it.each([
   ['style.mdc', { '.claude/rules/style.mdc': PASSAGE }],
   ['CLAUDE.local.md', { '.claude/CLAUDE.local.md': PASSAGE }],
   ['AGENTS.md', { 'AGENTS.md': PASSAGE, 'CLAUDE.local.md': 'Mine.' }],
-  ['AGENTS.md', { 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': '# AGENTS.md', 'api/AGENTS.md': PASSAGE }],
+  ['AGENTS.md', { 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': '# AGENTS.md', 'api/AGENTS.md': PASSAGE, 'api/a.go': '' }],
+  [undefined, { 'CLAUDE.md': 'Mine.', 'assets/AGENTS.md': PASSAGE, 'src/a.go': '' }],
+  [undefined, { 'CLAUDE.md': 'Mine.', 'tests/output/AGENTS.md': PASSAGE, 'tests/output/a.go': '' }],
   [undefined, { 'CLAUDE.md': 'See AGENTS.md.', 'AGENTS.md': PASSAGE }],
   [undefined, { 'CLAUDE.md': PASSAGE, 'AGENTS.md': PASSAGE }],
   [undefined, { 'CLAUDE.md': PASSAGE, '.claude/settings.json': '{"claudeMdExcludes":["**/CLAUDE.md"]}' }],
@@ -68,13 +70,25 @@ it('spares the lines that two checklists share', async () => {
 it('finds a topic by any of its names, and not by the end of a longer one or by its own', async () => {
   const place = testHome();
   const topics = {
-    'MEMORY.md': '- [A](my%20notes.md)\n- 见笔记.md, data.md, [[Plain|text]], [[sub/deep#top]] and `logs/`.\n',
+    'MEMORY.md':
+      '- [A](my%20notes.md)\n- 见笔记.md, data.md, [[Plain|text]], [[sub/deep#top]] and `logs/`, `ports`, spring-plan.\n',
     'my notes.md': 'See [[release-steps]] and [[Build order]].',
-    'project_release.md': '---\nname: release-steps\n---\n',
-    'project_build.md': '---\r\nname: "build-order"\r\n---\r\n',
+    'project_release.md': '---\nname: release-steps\n---\nTopic.',
+    'project_build.md': '---\r\nname: "build-order"\r\n---\r\nTopic.',
     'a.md': 'This is a.md.',
   };
-  for (const name of ['笔记.md', 'data.md', 'plain.md', 'sub/deep.md', 'logs/one.md']) topics[name] = 'Topic.';
+  for (const name of [
+    '笔记.md',
+    'data.md',
+    'plain.md',
+    'sub/deep.md',
+    'logs/one.md',
+    'ports.md',
+    'spring-plan.md',
+    'HANDOVER.md',
+  ])
+    topics[name] = 'Topic.';
+  place.write('.claude/skills/resume-work/SKILL.md', '---\ndescription: Resumes.\n---\nRead HANDOVER.md.');
   for (const [name, text] of Object.entries(topics)) place.write(join(place.memory, name), text);
   expect(abridge(await listFindings(place))).toEqual(['orphan-topic a.md:1']);
 });

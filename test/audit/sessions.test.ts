@@ -120,3 +120,45 @@ it('counts the sessions of every worktree, and of folders given to --from', asyn
   const count = async (...args) => (await place.json(['audit', ...args])).sessions;
   expect([await count(), await count(worktree), await count('--from', elsewhere.claude)]).toEqual([3, 3, 4]);
 });
+
+it('names a hook and quotes it, with no secret', async () => {
+  const place = testHome();
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  place.write('CLAUDE.md', '# App');
+  work(place, 1, (session) => {
+    for (let turn = 0; turn < 3; turn++)
+      session
+        .prompt('Go.')
+        .hook('UserPromptSubmit', 'nag.sh', `\n${'Log in. '.repeat(10)}${token} now.\nMore.`)
+        .reply();
+  });
+  expect(await listFindings(place)).toMatchObject([
+    {
+      title: 'The hook UserPromptSubmit nag.sh repeats the same text',
+      evidence: expect.stringMatching(/^It prints "(Log in\. ){10}\[secret\] now\."/),
+    },
+  ]);
+});
+
+it('prices omitClaudeMd for a custom agent that carries much, until it is set', async () => {
+  const place = testHome();
+  place.write('CLAUDE.md', RULES.repeat(6));
+  const agent = place.write('.claude/agents/finder.md', '---\nname: finder\ndescription: Finds.\n---\nFind.');
+  work(place, 3, (session, at) => {
+    session.prompt('Go.').reply();
+    const run = place.writer(`s${at}`, { agentId: `a${at}`, at: Date.now() - 60_000 });
+    run
+      .launch([{ ...place.claudeMd, text: place.read('CLAUDE.md') }])
+      .prompt('Find.')
+      .reply();
+    place.write(place.save(run).replace('.jsonl', '.meta.json'), '{"agentType":"finder"}');
+  });
+  const [finding] = await listFindings(place, '--rule', 'agent-memory');
+  expect([finding.path, finding.evidence.includes('3 runs'), finding.savedUsdPerMonth > 0]).toEqual([
+    agent,
+    true,
+    true,
+  ]);
+  place.write(agent, '---\nname: finder\ndescription: Finds.\nomitClaudeMd: true\n---\nFind.');
+  expect(await listFindings(place, '--rule', 'agent-memory')).toEqual([]);
+});

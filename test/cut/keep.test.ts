@@ -56,3 +56,13 @@ it.each([
   ['a step', '1. Build.\n2. Ship:\n   ```sh\n   ship # never with --force\n   ```\n3. Rest.\n\nMore, GONE.'],
   ['a row, but not a cell with a cross', '| Host | Backup |\n|---|---|\n| GONE | ❌ |\n| prod | Never restart |'],
 ])('keeps a ban in %s', (_, text) => expectKept(text, 'bans'));
+
+it.each([
+  '- 自由記述の機能は作らない。',
+  '| `lock.json` | 自动生成，勿手动编辑 |\n|---|---|',
+  '- 값을 직접 전달하지 않음',
+  '- Les tests ne touchent pas la base.',
+  '- Secrets gehören nicht ins Log.',
+  '- Токен не пишем в лог.',
+  '- Token asla loglanmaz.',
+])('takes any negation outside English for a ban: %s', (text) => expectKept(`${text}\n\nMore, GONE.`, 'bans'));

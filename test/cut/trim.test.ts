@@ -90,7 +90,7 @@ it('writes the pointer in the language of the file', async () => {
     `# 商店\n\n卖茶叶的网上商店。\n\n## 错误码\n\n| 名称 | 含义 |\n|---|---|\n${repeat(30, (at) => `| \`E${at}\` | 账本中的第 ${at} 号错误 |`)}`,
   );
   await place.memtoll(['trim', ...APPLY]);
-  expect(place.read('CLAUDE.md')).toContain('之前，先阅读 `docs/agents/错误码.md`');
+  expect(place.read('CLAUDE.md')).toContain('错误码 时，阅读 `docs/agents/错误码.md`');
 });
 
 it('uses only documents for a file that other agents read, and says that they do', async () => {
@@ -204,7 +204,18 @@ it.each([
     'a convention shown in source code',
     `## Rate limits\n\nEvery route checks usage first:\n\n\`\`\`ts\n${repeat(30, (at) => `await checkUsage(user, limit${at});`)}\`\`\`\n`,
   ],
-  ['one step of several', `## Step 1: Plan\n\nThink.\n\n## Step 2: Error codes\n\n${makeTable('fault')}`],
+  [
+    'one step of several',
+    `## Step 1: Plan\n\nThink.\n\n## Step 2: Error codes\n\n${repeat(25, (at) => `- \`fault_${at}\` is the fault numbered ${at}`)}`,
+  ],
+  [
+    'a design with a rule among its sentences',
+    `## Architecture\n\n${repeat(12, (at) => `- All prompts of kind ${at} go through \`ui${at}.py\`, which keeps them testable.`)}- Tokens must be hashed.\n`,
+  ],
+  [
+    'a table in a language whose bans it does not know',
+    `## Hata kodları\n\n| Kod | Açıklama |\n|---|---|\n${repeat(25, (at) => `| \`E${at}\` | Kullanıcı şifresi günlüğe yazılmaz |`)}`,
+  ],
   ['a table of contents', `## Contents\n\n${repeat(30, (at) => `- [Part number ${at} of the file](#part-${at})`)}`],
   ['reminders after a dividing line', `${SECTIONS.reference}\n---\n\nKeep each change small.\n\nThat is all.\n`],
   [
@@ -222,7 +233,9 @@ it('makes a rule of a convention whose title names a file type, and keeps its ba
   const { moves, losses } = await place.json(['trim', ...APPLY]);
   expect([moves.map(({ to }) => to), losses]).toEqual([['rule'], []]);
   expect(place.read('.claude/rules/sql-style.md')).toContain('"**/*.sql"');
-  expect(place.read('CLAUDE.md')).toMatch(/## SQL style\n\n- Never drop a table\.\n$/);
+  expect(place.read('CLAUDE.md')).toMatch(
+    /## SQL style\n\n.*before working on `\*\*\/\*.sql`\.\n\n- Never drop a table\.\n$/,
+  );
 });
 
 it('points to a manual that a tool installs, with its ban, and cuts nothing out of it', async () => {

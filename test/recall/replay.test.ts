@@ -7,7 +7,7 @@ const fact = (name) => `The ${name}topic sits on ${name}alpha with ${name}beta a
 const answer = (name) => `${name}alpha, ${name}beta, ${name}gamma.`;
 
 /** Each note has one planted answer in its top and one in each of two dated sections. */
-function planted(count) {
+function planted(count, prefix = '') {
   const place = testHome();
   const pathOf = (at) => join(place.memory, `note${at}.md`);
   for (let at = 0; at < count; at++)
@@ -25,7 +25,11 @@ function planted(count) {
     pathOf,
     session,
     replay,
-    ask: (question, name) => session.prompt(question).reply({ text: answer(name) }),
+    ask: (question, name) =>
+      session
+        .prompt(question)
+        .use('Read', { file_path: pathOf(0) }, `1\t${prefix}${fact(name)}`)
+        .reply({ text: answer(name) }),
   };
 }
 
@@ -44,12 +48,12 @@ it('scores each policy on planted answers', async () => {
     routing: { oneNote: { hits: 20 } },
     candidates: [{ path: pathOf(0), line: 11, times: 3 }],
   });
-  expect(result.policies.map(({ hits }) => hits)).toEqual([20, 20, 20, 20, 20, 20, 20, 30]);
+  expect(result.policies.map(({ hits }) => hits)).toEqual([20, 20, 20, 20, 20, 20, 20, 20, 30]);
   expect(result.policies[0].interval.map((end) => end.toFixed(3))).toEqual(['0.488', '0.808']);
   expect(result.policies.at(-1).tokensPerQuestion).toBe(result.noteTokens);
 });
 
-it('makes no pair of an echo, a turn that writes memory, or a line written after the answer', async () => {
+it('makes no pair of an echo, a turn that writes memory, or a line that Claude did not read in that turn', async () => {
   const { ask, session, replay, pathOf } = planted(3);
   ask(`Is it ${answer('top0')}?`, 'top0');
   ask('Really?', 'top0');
@@ -57,11 +61,12 @@ it('makes no pair of an echo, a turn that writes memory, or a line written after
     .prompt('Save it.')
     .use('Edit', { file_path: pathOf(1), new_string: 'x' }, 'ok')
     .reply({ text: answer('top1') });
-  ask('Where?', 'top2');
   session
-    .prompt('Note that.')
-    .use('Edit', { file_path: pathOf(2), new_string: fact('top2') }, 'ok')
+    .prompt('Look.')
+    .use('Read', { file_path: pathOf(2) }, fact('top2'))
     .reply();
+  session.prompt('Where?').reply({ text: answer('top2') });
+  session.prompt('And?').reply({ text: answer('old1') });
   expect(await replay()).toMatchObject({ pairs: 0, droppedPairs: 0, hasEnoughPairs: false, policies: [] });
 });
 
@@ -79,7 +84,7 @@ it('counts a rewritten line as dropped, and what the agent really spent', async 
   expect(await place.replay(place.memory)).toMatchObject({
     pairs: 1,
     droppedPairs: 1,
-    actual: { calls: 2, noteReads: 1, readTokens: tokens, carriedTokens: tokens * 2 },
+    actual: { calls: 2, noteReads: 1, readTokens: tokens, carriedTokens: tokens * 3 },
   });
   expect((await place.memtoll(['replay'])).stdout).toContain('Too few pairs');
 });
@@ -92,7 +97,7 @@ it('runs on the labelled sample', async () => {
 
 it('never prints a secret from a line that it quotes', async () => {
   const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
-  const { write, pathOf, ask, replay } = planted(1);
+  const { write, pathOf, ask, replay } = planted(1, `${token} `);
   write(pathOf(0), `# Note\n\nNow.\n\n## 2026-01-01\n\n${token} ${fact('old0')}\n`);
   for (const question of ['Where?', 'Where again?']) ask(question, 'old0');
   expect((await replay()).candidates).toMatchObject([{ text: `[secret] ${fact('old0')}` }]);

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
 import { MIN_SESSIONS } from '../../cut/judge/usage.js';
 import type { Session } from '../../figures/selection.js';
+import { WORTH_SPLITTING_TOKENS } from '../../figures/summary.js';
 import type { Load } from '../../ledger/model.js';
 import { REASON_TRAITS } from '../../ledger/reasons.js';
+import { stripComments } from '../../markdown/comments.js';
 import { isInstructionsFile, isProseFile } from '../../memory/kinds.js';
+import { asLoaded } from '../../memory/loaded-text.js';
 import { KIND_TRAITS } from '../../memory/source-kinds.js';
 import { readText } from '../../system/files.js';
 import { isInside, parentFolder } from '../../system/paths.js';
@@ -61,6 +64,11 @@ export const alwaysFetched: AuditRule = {
     return [...byFile].flatMap(([path, reads]) => {
       const text = isEnough(reads.length) && isProseFile(path) && !loaded.has(path) && readText(path);
       if (!text) return [];
+      // For a larger file, `estimate` finds a pointer cheaper.
+      if (tokensOfText(text, model) >= WORTH_SPLITTING_TOKENS) return [];
+      // A note could load only as part of the index.
+      const whole = (files.find(({ kind, loads }) => kind === 'index' && loads === 'launch')?.raw ?? '') + text;
+      if (!isInside(path, context.folder) && asLoaded(whole, true, stripComments).cutLines) return [];
       // A grep or a few lines is the cheapest way to use a file already.
       const wholeTokens = tokensOfText(text, model) * NEARLY_ALL;
       const count = reads.filter(({ tokens }) => tokens >= wholeTokens).length;

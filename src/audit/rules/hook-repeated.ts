@@ -4,7 +4,7 @@ import { plural } from '../../system/format-numbers.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
 import type { Problem } from '../finding.js';
-import { editHook, listLatestHookLoads } from '../hooks.js';
+import { editHook, listLatestHookLoads, nameHook, quoteHook } from '../hooks.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 
 const MIN_REPEATS = 2;
@@ -29,7 +29,8 @@ function judgeHook(name: string, context: AuditContext): Problem[] {
     {
       path: name,
       lines: null,
-      title: 'This hook repeats the same text',
+      title: `The hook ${nameHook(name)} repeats the same text`,
+      quote: quoteHook(repeats.at(-1) as Load, context),
       evidence: `${plural(repeats.length, 'repeat')} in ${plural(repeating.length, 'session')}, and every copy stays in the prompt. If saying it once would do, print it from SessionStart.`,
       savedTokens: Math.round(carriedTokens / sum(sessions.map(({ main }) => main.requests.length))),
       remedy: editHook(name, context),

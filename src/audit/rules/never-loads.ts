@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { OBSTACLE_TRAITS, type Obstacle } from '../../memory/obstacles.js';
 import { findOwnerFolder, type MemoryFile } from '../../memory/tree.js';
+import { CODE_FILE } from '../../project/repository/files.js';
 import { plural } from '../../system/format-numbers.js';
 import { baseName, isInside, parentFolder } from '../../system/paths.js';
 import { groupBy, sum } from '../../system/statistics.js';
@@ -20,14 +21,21 @@ const FIXES: Partial<Record<Obstacle, string>> = {
 };
 
 /** An AGENTS.md may be meant for other agents. It is missed only if Claude is neither told of it nor given its like. */
-function createShadowTest({ loaded: files, tree }: AuditContext): (file: MemoryFile) => boolean {
+function createShadowTest({ loaded: files, tree, readFiles }: AuditContext): (file: MemoryFile) => boolean {
   const own = files.filter(({ scope }) => scope === 'project');
   const isMentioned = own.some(({ loads, text }) => loads === 'launch' && /^(?!#).*(?<!@)\bAGENTS\.md/m.test(text));
   const byFolder = groupBy(own, ({ path, loads }) => (loads === 'launch' ? tree.project : findOwnerFolder(path)));
   return ({ path, raw }) => {
     const beside = byFolder.get(findOwnerFolder(path)) ?? [];
+    const folder = findOwnerFolder(path);
+    // In a folder without code it guides no work there, and is a file that the project ships.
+    const isGuide =
+      folder === tree.project || readFiles().files.some((each) => CODE_FILE.test(each) && isInside(each, folder));
     return (
-      !isMentioned && isInside(path, tree.project) && sum(beside.map(({ text }) => text.length)) < raw.trim().length / 2
+      isGuide &&
+      !isMentioned &&
+      isInside(path, tree.project) &&
+      sum(beside.map(({ text }) => text.length)) < raw.trim().length / 2
     );
   };
 }

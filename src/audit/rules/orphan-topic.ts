@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { splitLines } from '../../markdown/blocks.js';
 import { splitFrontMatter } from '../../markdown/front-matter.js';
+import { findExtensions } from '../../memory/extensions/find-extensions.js';
 import { INDEX_FILE } from '../../memory/kinds.js';
 import type { MemoryFile } from '../../memory/tree.js';
+import { readText } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
 import { baseName, isInside, parentFolder } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
@@ -11,6 +13,10 @@ import type { AuditRule } from '../rule.js';
 
 const LONGEST_NAME = 200;
 const WIKI_LINK = /\[\[(?:[^[\]|#\n]*\/)?([^[\]|#\n/]+)/g;
+const BARE_NAME = /(?:`|\*\*|\]\()([^`*[\]()\n]{1,200})(?:`|\*\*|\))|(?<![\w-])\w+(?:[-_]\w+)+/g;
+
+type Pointing = Pick<MemoryFile, 'raw'>;
+
 /** It looks back from the slash, since trying every word as a start is slow. */
 const FOLDER = /\/(?<=([^\s/`(]{1,200})\/)[`)]/g;
 
@@ -33,12 +39,14 @@ function listFileNames(text: string): string[] {
 }
 
 /** Each name that memory points to, with the files that do so. A folder's name ends in a slash. */
-function indexPointers(files: readonly MemoryFile[]): Map<string, { file: MemoryFile }[]> {
+function indexPointers(files: readonly Pointing[]): Map<string, { file: Pointing }[]> {
   const pointers = files.flatMap((file) => {
     const text = decodeLinks(file.raw);
     const names = [
       ...listFileNames(text),
       ...[...text.matchAll(WIKI_LINK)].map(([, name = '']) => name),
+      // Without its ending, a name counts where it cannot be an ordinary word.
+      ...[...text.matchAll(BARE_NAME)].map(([word, marked]) => marked ?? word),
       ...[...text.matchAll(FOLDER)].map(([, name]) => `${name}/`),
     ];
     return names.map((name) => ({ file, name: normalize(name) }));
@@ -58,7 +66,8 @@ function describe(orphans: readonly MemoryFile[], folder: string): Problem {
     ...locateAt(orphans.map(({ path }) => ({ path, line: 1 }))),
     lines: [1, Math.max(1, splitLines(orphans[0]?.raw ?? '').length)],
     title: `Nothing points to ${only ? 'this topic file' : plural(orphans.length, 'topic file')}`,
-    evidence: 'Claude is unlikely to find a file that no memory names. Add a line for it to the index, or delete it.',
+    evidence:
+      'Claude is unlikely to find a file that no memory, skill or agent names. Add a line for it to the index, or delete it.',
     remedy: { action: 'edit', path: join(folder, INDEX_FILE), line: 1 },
   };
 }
@@ -66,10 +75,13 @@ function describe(orphans: readonly MemoryFile[], folder: string): Problem {
 export const orphanTopic: AuditRule = {
   name: 'orphan-topic',
   group: 'fix',
-  find({ tree }) {
+  find({ tree, where }) {
     const topics = tree.files.filter(({ kind }) => kind === 'topic');
     if (topics.length === 0) return [];
-    const pointers = indexPointers(tree.files);
+    const pointers = indexPointers([
+      ...tree.files,
+      ...findExtensions(where, tree.project).extensions.map(({ path }) => ({ raw: readText(path) ?? '' })),
+    ]);
     const folders = tree.files.filter(({ kind }) => kind === 'index').map(({ path }) => parentFolder(path));
     const byIndex = groupBy(topics, ({ path }) => folders.find((each) => isInside(path, each)) ?? parentFolder(path));
     return [...byIndex].flatMap(([folder, own]) => {

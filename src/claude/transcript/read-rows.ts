@@ -8,6 +8,8 @@ const NEWLINE = 10;
 
 export interface RowReader {
   onRow(row: Row, offset: number): void;
+  /** Asked of every line before it is parsed. */
+  wants?(line: Buffer): boolean;
   /** Asked between chunks, once some progress has been made. */
   shouldStop?(): boolean;
 }
@@ -49,7 +51,10 @@ export function readRows(path: string, from: number, to: number, reader: RowRead
   const takeLine = (bytes: Buffer | undefined, start: number, length: number): boolean => {
     const isEnded = outcome.offset + length < to;
     if (!bytes) outcome.skippedLines++;
-    else if (!isEnded || !cannotMatter(bytes, start, start + length)) {
+    else if (
+      reader.wants?.(bytes.subarray(start, start + length)) !== false &&
+      (!isEnded || !cannotMatter(bytes, start, start + length))
+    ) {
       const text = bytes.toString('utf8', start, start + length);
       const row = parseRow(text);
       if (row) reader.onRow(row, outcome.offset);
@@ -93,8 +98,9 @@ export function findRow(path: string, sizeBytes: number, isWanted: (row: Row) =>
   let found: Row | undefined;
   readRows(path, 0, sizeBytes, {
     onRow: (row) => {
-      if (!found && isWanted(row)) found = row;
+      if (isWanted(row)) found = row;
     },
+    wants: () => found === undefined,
     shouldStop: () => found !== undefined,
   });
   return found;

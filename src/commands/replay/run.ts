@@ -1,22 +1,20 @@
 import { basename, resolve } from 'node:path';
 import { readClientSettings } from '../../claude/settings.js';
+import type { FileText } from '../../claude/transcript/row.js';
 import { readConversation } from '../../claude/transcript/turns.js';
 import { readConfig } from '../../config/read-config.js';
 import { autoMemoryFolder } from '../../memory/auto-memory.js';
 import { INDEX_FILE } from '../../memory/kinds.js';
-import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
-import { findFiles } from '../../memory/scan-tree.js';
 import { warningsPanel } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
 import { hideScratchFolder, SAMPLE_NOTICE, withSample } from '../../project/sample.js';
 import { latestModel, openWorkspace } from '../../project/workspace.js';
-import type { Note } from '../../recall/notes.js';
 import { parseNote } from '../../recall/notes.js';
 import { readsNotes } from '../../recall/pairs.js';
 import { type Replay, replayQuestions } from '../../recall/replay.js';
-import { errorText, inFile, MemtollError } from '../../system/errors.js';
+import { listNotePaths, readNotes } from '../../recall/sources.js';
+import { MemtollError } from '../../system/errors.js';
 import { resolveLinks, tryStat } from '../../system/files.js';
-import { readNamedText } from '../../system/read-input.js';
 import { findRepository } from '../../system/repository.js';
 import { createMask, findSecrets, maskStrings } from '../../system/secrets.js';
 import type { FormatOptions } from '../../terminal/terminal.js';
@@ -30,26 +28,10 @@ interface ReplayOptions extends FormatOptions {
   demo?: boolean;
 }
 
-/** The notes that can be read, and a warning for each that cannot. */
-function readNotes(folder: string, model: string): { notes: Note[]; skipped: string[] } {
-  const notes: Note[] = [];
-  const skipped: string[] = [];
-  for (const path of findFiles(['**/*.{md,mdx,txt}'], folder).sort()) {
-    if (basename(path) === INDEX_FILE) continue;
-    try {
-      const text = readNamedText(path, MAX_MEMORY_BYTES);
-      notes.push(inFile(path, () => parseNote({ path, text }, model)));
-    } catch (error) {
-      skipped.push(`Skipped: ${errorText(error)}`);
-    }
-  }
-  return { notes, skipped };
-}
-
 /** The candidates are all that is quoted from the notes. */
-async function maskCandidates(result: Replay, notes: readonly Note[]): Promise<Replay> {
-  const quoted = new Set(result.candidates.map(({ path }) => path));
-  return maskStrings(result, createMask(await findSecrets(notes.filter(({ path }) => quoted.has(path)))));
+async function maskCandidates(result: Replay, notes: readonly FileText[]): Promise<Replay> {
+  const quoted = notes.filter(({ path }) => result.candidates.some((each) => each.path === path));
+  return maskStrings(result, createMask(await findSecrets(quoted.map(({ path, text }) => ({ path, raw: text })))));
 }
 
 async function replay(caller: Caller, options: ReplayOptions, named: string | undefined): Promise<void> {
@@ -66,7 +48,8 @@ async function replay(caller: Caller, options: ReplayOptions, named: string | un
       ? autoMemoryFolder(where, project, readClientSettings(where, project))
       : resolveLinks(resolve(cwd, named));
   const model = options.model ?? latestModel(workspace.sessions);
-  const { notes, skipped } = readNotes(folder, model);
+  const paths = listNotePaths(tryStat(folder) ? [folder] : []).filter((path) => basename(path) !== INDEX_FILE);
+  const { notes, warnings: skipped } = readNotes(paths);
   const warnings = [
     ...(options.demo ? [SAMPLE_NOTICE] : []),
     ...workspace.warnings,
@@ -78,7 +61,14 @@ async function replay(caller: Caller, options: ReplayOptions, named: string | un
     const file = workspace.files.get(record.id)?.main;
     return file ? [readConversation(file, (call) => readsNotes(call, search))] : [];
   });
-  const result = await maskCandidates(replayQuestions(notes, conversations, search), notes);
+  const result = await maskCandidates(
+    replayQuestions(
+      notes.map((note) => parseNote(note, model)),
+      conversations,
+      search,
+    ),
+    notes,
+  );
   const json = { warnings, folder, model, ...result };
   report(options.format, options.demo ? hideScratchFolder(json, caller) : json, () => [
     ...replayDocument(result, folder),

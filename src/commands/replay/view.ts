@@ -54,7 +54,7 @@ export function replayDocument(replay: Replay, folder: string): Document {
       `${plural(replay.pairs, 'pair')} from ${plural(replay.questions, 'question')} · ${plural(replay.notes, 'note')} of ${formatEstimate(replay.noteTokens)} tokens`,
     ),
     line(
-      `A pair is a question and a line that its answer used. ${formatCount(replay.droppedPairs)} more dropped because the line was rewritten.`,
+      `A pair is a question and a line that Claude read and then used in its answer. ${formatCount(replay.droppedPairs)} more dropped because the line was rewritten.`,
     ),
   ];
   if (!replay.hasEnoughPairs)

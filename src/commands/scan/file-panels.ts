@@ -1,7 +1,7 @@
 // The tables of memory files: at launch, on a trigger, and never.
 import { bar, note, numeric, type Panel, type Table } from '../../output/document.js';
 import { formatEstimate, formatTokens, plural } from '../../system/format-numbers.js';
-import { groupBy, sum } from '../../system/statistics.js';
+import { groupBy } from '../../system/statistics.js';
 import type { Scan, ScannedFile, ScannedTrigger } from './scan.js';
 
 const BAR_COLUMNS = 10;
@@ -82,19 +82,11 @@ export function buildTriggerPanel(scan: Scan, view: FileView): Panel {
   ];
 }
 
-/** Lazy files that no path triggers: subagents' indexes, and topic files. */
+/** Lazy files that no path triggers: the indexes of subagents. */
 export function buildOnDemandPanel(scan: Scan, { label }: FileView): Panel {
-  const lazy = scan.files.filter((file) => file.loads === 'lazy');
-  const topics = lazy.filter((file) => file.kind === 'topic');
-  const rows = lazy
-    .filter((file) => file.kind === 'index')
+  const rows = scan.files
+    .filter((file) => file.loads === 'lazy' && file.kind === 'index')
     .map((file) => [label(file.path), formatEstimate(file.tokens), remarkOn(file)]);
-  if (topics.length > 0)
-    rows.push([
-      plural(topics.length, 'topic file'),
-      formatEstimate(sum(topics.map((file) => file.tokens))),
-      'each when Claude reads it',
-    ]);
   return [
     { columns: [{ title: 'On demand', shrink: 'start' }, ...numeric('Size'), { title: '', shrink: 'wrap' }], rows },
   ];

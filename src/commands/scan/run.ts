@@ -55,6 +55,7 @@ export async function run(caller: Caller, options: ScanOptions, folder: string =
   const { warnings: listingWarnings, ...extensions } = scanListings(caller.where, tree.project, model);
   const whole = buildScan(tree, model, {
     sessions,
+    prices: project.prices,
     extensions,
     withSections: options.sections,
     exact: counted.tokensByPath,

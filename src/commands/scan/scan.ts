@@ -1,17 +1,19 @@
 import { arrivalsIn, type Session } from '../../figures/selection.js';
-import { splitLines, textIn } from '../../markdown/blocks.js';
-import { parseSections } from '../../markdown/sections.js';
 import { autoMemoryInstructionsSize, wrapperSize } from '../../memory/launch-set.js';
 import type { Obstacle } from '../../memory/obstacles.js';
 import type { Kind } from '../../memory/source-kinds.js';
 import type { DeadImport, FileLine, MemoryFile, MemoryTree, Scope, Timing } from '../../memory/tree.js';
 import { listArrivals } from '../../memory/triggers.js';
+import type { PriceList } from '../../pricing/look-up.js';
 import { formatCount } from '../../system/format-numbers.js';
 import { groupBy, median, sum } from '../../system/statistics.js';
 import type { ExactCounts } from '../../tokens/estimate.js';
-import { hasExactCount, tokensOfText } from '../../tokens/estimate.js';
+import { hasExactCount } from '../../tokens/estimate.js';
+import { measureSections } from '../../tokens/section-sizes.js';
 import { assumeCharactersPerToken, tokensIn } from '../../tokens/size.js';
 import type { Listings } from './listings.js';
+import type { ScannedNote } from './notes.js';
+import { measureNotes } from './notes.js';
 
 const SESSIONS_FOR_HOOKS = 10;
 /** The client's limit on launch files is a share of the window, with a floor. Seen on 2.1.358. */
@@ -62,20 +64,9 @@ export interface Scan {
   extensions: Listings;
   /** Median size of one injection, in recent sessions. */
   hooks: { name: string; tokens: number; sessions: number }[];
+  /** The topic files of auto memory, the dearest first. */
+  notes: ScannedNote[];
   deadImports: DeadImport[];
-}
-
-function measureSections({ text }: MemoryFile, model: string): ScannedFile['sections'] {
-  const lines = splitLines(text);
-  const sections = parseSections(text);
-  const opening = { title: '(before the first heading)', depth: 1, start: 0, ownEnd: sections[0]?.start ?? 0 };
-  return [opening, ...sections]
-    .filter(({ start, ownEnd }) => ownEnd > start)
-    .map(({ title, depth, start, ownEnd }) => ({
-      title,
-      depth,
-      tokens: tokensOfText(textIn(lines, { start, end: ownEnd }), model),
-    }));
 }
 
 function measureHooks(sessions: readonly Session[], model: string): Scan['hooks'] {
@@ -110,6 +101,7 @@ interface ScanExtras {
   /** By path, when the client was just asked. */
   exact?: ReadonlyMap<string, number>;
   earlierCounts: ExactCounts;
+  prices: PriceList;
   windowTokens: number;
 }
 
@@ -122,7 +114,12 @@ function measureFile(file: MemoryFile, model: string, extras: ScanExtras): Scann
     tokens: exact ?? tokensIn(size, model),
     isExact: exact !== undefined || (!file.cutLines && hasExactCount(text, extras.earlierCounts, model)),
     characters: text.length,
-    sections: hasSections ? measureSections(file, model) : undefined,
+    sections:
+      hasSections && /^#|^[=-]{2,}/m.test(text)
+        ? measureSections(text, model).map(({ lines: _, ...section }) => section)
+        : hasSections
+          ? []
+          : undefined,
   };
 }
 
@@ -149,6 +146,7 @@ export function buildScan(tree: MemoryTree, model: string, extras: ScanExtras): 
     triggers: measureTriggers(tree, model),
     extensions: extras.extensions,
     hooks: measureHooks(extras.sessions, model),
+    notes: measureNotes(tree, extras.sessions, extras.prices, model),
     deadImports: tree.deadImports,
   };
 }

@@ -9,6 +9,7 @@ import {
   explainScopeMistakes,
 } from './file-panels.js';
 import { buildListingPanel } from './listing-panel.js';
+import { buildNotesPanel } from './notes.js';
 import type { Scan, ScannedFile } from './scan.js';
 
 interface ScanView {
@@ -51,7 +52,7 @@ const buildHookPanel = ({ hooks }: Scan): Panel => [
 export function scanDocument(scan: Scan, { home, warnings, listsAll, listsLazyFiles }: ScanView): Document {
   const view = { listsAll, label: (path: string): string => fileLabel(path, scan.project, home) };
   const launch = scan.files.filter((file) => file.loads === 'launch');
-  const lazy = scan.files.filter((file) => file.loads === 'lazy' && (listsAll || file.kind !== 'topic'));
+  const lazy = scan.files.filter((file) => file.loads === 'lazy' && file.kind !== 'topic');
   const dead = scan.deadImports.map(
     ({ path, line: at, spelling, target }) =>
       `${view.label(path)}:${at} imports @${spelling}, ${view.label(target) === spelling ? 'which' : `but ${view.label(target)}`} does not exist.`,
@@ -73,6 +74,7 @@ export function scanDocument(scan: Scan, { home, warnings, listsAll, listsLazyFi
     buildTriggerPanel(scan, view),
     listsAll ? [] : buildOnDemandPanel(scan, view),
     [listsLazyFiles && buildFileTable('Lazily', lazy, view)],
+    buildNotesPanel(scan.notes, listsAll),
     buildNeverPanel(scan, view),
     [scan.hooks.length === 0 && note('Hooks are not run, and no recent session here shows text from one.')],
     warningsPanel([...warnings, ...explainScopeMistakes(launch, view), ...dead]),

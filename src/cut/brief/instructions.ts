@@ -18,7 +18,8 @@ lint commands, conventions that hold for any task, and every ban. Then:
 
 The notes under each file quote its bans. A move that loses one is skipped whole. So after a rewrite or a deletion, each quoted
 ban must still load as one sentence or item with those words, also where it only looks like a ban. Moving a ban is safe, since a
-copy stays. But the copy is its whole paragraph or item, or all under a forbidding title, so for a long one a rewrite saves more.`;
+copy stays. But the copy is its whole paragraph or item, or all under a forbidding title, so for a long one a rewrite saves more.
+The notes can miss a ban, above all outside English. Keep those loaded yourself, also a ban about one feature or folder.`;
 
 export const FORMAT = `## Moves
 

@@ -15,7 +15,7 @@ export function makeSlug(title: string): string {
   const words = shortenTitle(title)
     .toLowerCase()
 
-    .replace(/[\u00c0-\u024f]/g, (letter) => letter.normalize('NFKD').replace(/[^a-z]/g, ''))
+    .replace(/[\u00c0-\u024f]/g, (letter) => letter.normalize('NFKD').replace(/[^a-z]/g, '') || letter)
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '');
   const cut = [...words].slice(0, MAX_SLUG_CHARACTERS + 1).join('');

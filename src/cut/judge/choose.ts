@@ -1,5 +1,8 @@
 // Picks the sections that move at a given boldness, and joins neighbours that can share a pointer.
-import { type LineRange, listBlocksIn, overlaps, splitLines, textIn } from '../../markdown/blocks.js';
+
+import type { Block } from '../../markdown/blocks.js';
+import { type LineRange, listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
+import { statesRule } from '../../markdown/rule-words.js';
 import { sum } from '../../system/statistics.js';
 import { findKeptLines, type Keep } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
@@ -7,7 +10,9 @@ import { shortenTitle } from '../pointer.js';
 import { clipPart } from '../select.js';
 import { listDescendants, SAFE_SCORE } from './judge.js';
 import type { Judged } from './judged.js';
-import { measureShape } from './shape.js';
+import { isUnderstood } from './languages.js';
+import { countPathLines, listCommands } from './mentions.js';
+import { isData, measureShape } from './shape.js';
 import { isProcedure } from './titles.js';
 import { combineUse, countUsed, type JudgedFile, type SectionUse } from './usage.js';
 
@@ -21,7 +26,7 @@ const MAX_KEPT_SHARE = 0.5;
 const SMALL_BYTES = 300;
 const SMALL_TOLERANCE = 0.75;
 const MAX_HEADING_CHARACTERS = 80;
-const MIN_TREE_LINES = 12;
+const MIN_BLOCK_LINES = 10;
 /** A section this long is worth a file and a pointer of its own. */
 const STANDS_ALONE_BYTES = 1200;
 
@@ -36,8 +41,8 @@ export interface Choice {
   bytes: number;
   /** For a convention: the files that it is about. */
   glob?: string;
-  /** Only the section's folder tree moves. */
-  isTree?: boolean;
+  /** Only this block of the section moves. */
+  block?: 'tree' | 'table' | 'diagram';
 }
 
 type Uses = ReadonlyMap<Judged, SectionUse>;
@@ -47,11 +52,12 @@ export function isOftenUsed(uses: Uses, sections: readonly Judged[]): boolean {
   return sessions !== undefined && countUsed(sessions) >= sessions.size * USE_TO_STAY;
 }
 
+const isIdle = (judged: Judged, uses: Uses): boolean =>
+  uses.get(judged)?.isTraceable === true && !isOftenUsed(uses, [judged]) && judged.score > GUIDANCE_SCORE;
+
 /** History overrules shape: idle text is safe to move, whatever it looks like. */
-function scoreWithHistory(judged: Judged, uses: Uses): number {
-  const isIdle = uses.get(judged)?.isTraceable && !isOftenUsed(uses, [judged]) && judged.score > GUIDANCE_SCORE;
-  return isIdle ? Math.max(judged.score, SAFE_SCORE) : judged.score;
-}
+const scoreWithHistory = (judged: Judged, uses: Uses): number =>
+  isIdle(judged, uses) ? Math.max(judged.score, SAFE_SCORE) : judged.score;
 
 /** The lowest score of any text under a section. */
 function scoreWhole(judged: Judged, uses: Uses): number {
@@ -78,7 +84,8 @@ function chooseWhole(
   const all = listDescendants(judged);
   if (judged.isStep || all.some(({ lock }) => lock) || isOftenUsed(uses, [judged])) return undefined;
   const conventions = all.filter(({ isConvention, shape }) => isConvention && shape.bytes > 0);
-  const glob = conventions.length > 0 ? findGlob(judged) : undefined;
+  const isInDoubt = all.some((each) => each.isDesignInDoubt && each.shape.bytes >= SMALL_BYTES && !isIdle(each, uses));
+  const glob = conventions.length > 0 || isInDoubt || judged.section.title.includes('.') ? findGlob(judged) : undefined;
   const score = glob ? SAFE_SCORE : scoreWhole(judged, uses);
   const range = score >= boldness && clipPart(outline, managed, judged.section);
   if (!range) return undefined;
@@ -96,19 +103,28 @@ function chooseWhole(
     return topic === 'conduct' || shape.hasSource || shape.guidanceBytes === 0 || rest.guidanceBytes > 0;
   };
   const leavesLittle = copies.length > text.length * MAX_KEPT_SHARE && text.length - copies.length < STANDS_ALONE_BYTES;
-  if (leavesLittle || (!glob && conventions.some(leavesGuidance))) return undefined;
+  if (leavesLittle || (!glob && (isInDoubt || conventions.some(leavesGuidance)))) return undefined;
   return { sections: [judged], range, score, keep, hasCopies: copies !== '', bytes: Buffer.byteLength(text), glob };
 }
 
-/** A long tree of folders is reference, also in a section that stays. */
-function chooseTrees({ outline, managed }: OpenFile, judged: Judged, uses: Uses): Choice[] {
-  const { section, lock, isStep, isTask, topic } = judged;
-  if (lock === 'rules' || topic === 'conduct' || isStep || isTask || isOftenUsed(uses, [judged])) return [];
+/** What kind of plain reference a block is, if any. */
+function findBlockKind({ type, start, end }: Block, text: string): Choice['block'] {
+  if (type === 'table') return end - start >= MIN_BLOCK_LINES / 2 ? 'table' : undefined;
+  if (type !== 'code' || end - start < MIN_BLOCK_LINES) return undefined;
+  if (countPathLines(text) >= MIN_BLOCK_LINES && /[├└]|\/\s/.test(text) && listCommands(text).length === 0)
+    return 'tree';
+  return isData(text) && /[│─→▼]|-->/.test(text) ? 'diagram' : undefined;
+}
+
+/** A long tree of folders is reference also in a section that stays. So is a table or a diagram, outside conventions. */
+function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses, isReadable: boolean): Choice[] {
+  const { section, lock, isTask, topic, isConvention, isRoutine } = judged;
+  if (lock === 'rules' || topic === 'conduct' || isTask || isOftenUsed(uses, [judged])) return [];
   return listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).flatMap((range) => {
     const text = textIn(outline.lines, range);
-    const paths = splitLines(text).filter((line) => /[├└]─+ *[\w.[(@-]\S*(?:\/|\.\w)/.test(line));
-    if (range.type !== 'code' || paths.length < MIN_TREE_LINES || managed.some((each) => overlaps(each, range)))
-      return [];
+    const block = findBlockKind(range, text);
+    const isNeeded = !isReadable || lock || isConvention || isRoutine || topic === 'identity' || statesRule(text);
+    if (!block || (block !== 'tree' && isNeeded) || managed.some((each) => overlaps(each, range))) return [];
     return {
       sections: [judged],
       range,
@@ -116,7 +132,7 @@ function chooseTrees({ outline, managed }: OpenFile, judged: Judged, uses: Uses)
       keep: 'rules',
       hasCopies: false,
       bytes: Buffer.byteLength(text),
-      isTree: true,
+      block,
     };
   });
 }
@@ -134,7 +150,7 @@ function canJoin(group: Choice, next: Choice, uses: Uses): boolean {
     group.score < SAFE_SCORE === next.score < SAFE_SCORE &&
     next.bytes < STANDS_ALONE_BYTES &&
     group.bytes < STANDS_ALONE_BYTES * group.sections.length &&
-    !group.isTree &&
+    !group.block &&
     !group.glob &&
     !next.glob &&
     !group.hasCopies &&
@@ -154,10 +170,13 @@ export function chooseSections(
   findGlob: GlobFinder,
 ): Choice[] {
   const choices: Choice[] = [];
+  // In a language whose bans would go unnoticed, only trees move.
+  const isReadable = isUnderstood(file.text);
   let movedUpTo = 0;
   for (const judged of sections) {
-    const next = judged.section.start >= movedUpTo ? chooseWhole(file, judged, uses, boldness, findGlob) : undefined;
-    if (!next && judged.section.start >= movedUpTo) choices.push(...chooseTrees(file, judged, uses));
+    const next =
+      judged.section.start >= movedUpTo && isReadable ? chooseWhole(file, judged, uses, boldness, findGlob) : undefined;
+    if (!next && judged.section.start >= movedUpTo) choices.push(...chooseBlocks(file, judged, uses, isReadable));
     if (!next) continue;
     movedUpTo = judged.section.end;
     const group = choices.at(-1);

@@ -17,7 +17,7 @@ import type { PlanMove } from '../plan/schema.js';
 import { simplifyTitle } from '../pointer.js';
 import { isOftenUsed } from './choose.js';
 import { SAFE_SCORE, scoreText } from './judge.js';
-import { findLanguage } from './languages.js';
+import { findLanguage, isUnderstood } from './languages.js';
 import { measureShape } from './shape.js';
 import type { Survey } from './survey.js';
 import { findTopic } from './titles.js';
@@ -43,6 +43,7 @@ function scoreImport(judged: JudgedFile, hasCommands: boolean): number {
   const { source, outline, text } = judged.file;
   const never = Number.NEGATIVE_INFINITY;
   if (!isProseFile(source.path)) return basename(source.path) === 'package.json' && !hasCommands ? never : SAFE_SCORE;
+  if (!isUnderstood(text)) return never;
   if (isInstalled(source.path, outline)) return SAFE_SCORE;
   const locks = judged.sections.map(({ lock }) => lock);
   const topic = findTopic(`${basename(source.path).replace(/[-_.]/g, ' ')} ${nameImport(judged)}`);

@@ -1,10 +1,11 @@
 // Scores each section of a file: the higher, the safer it is to take out of every prompt.
 import { textIn } from '../../markdown/blocks.js';
-import { isShouted } from '../../markdown/rule-words.js';
+import { isShouted, statesOrder } from '../../markdown/rule-words.js';
 import { findTitleSection } from '../../markdown/sections.js';
 import { sum } from '../../system/statistics.js';
 import type { OpenFile } from '../edit/source.js';
 import type { Judged } from './judged.js';
+import { findLanguage } from './languages.js';
 import { findLocks } from './locks.js';
 import { listCommands } from './mentions.js';
 import { FORMS, type Form, measureShape, type Shape } from './shape.js';
@@ -45,6 +46,7 @@ const SIGNPOST_SCORE = -1.25;
 
 /** A text with more guidance than this is a convention. */
 const CONVENTION_SHARE = 0.2;
+const SENTENCES_SHARE = 0.5;
 const NUMBERED = /^\W*\d/;
 /** Such as "Step 2:" or "Phase 3 -", in any language. */
 const STEP = /^\P{L}*\p{L}+ ?\d{1,2}\p{L}? ?(?:[:：.)—–]|- )/u;
@@ -81,6 +83,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
   const { outline, source } = file;
   const title = findTitleSection(outline.sections);
   const fileScore = isRuleFile(source.path) ? RULE_FILE_SCORE : 0;
+  const isEnglish = findLanguage(file.text) === undefined;
   const open: { judged: Judged; titlesScore: number }[] = [];
 
   const all = outline.sections.map((section): Judged => {
@@ -90,7 +93,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
     const text = textIn(outline.lines, own);
     const topic = section === title ? undefined : findTopic(section.title);
     const shape = measureShape(outline, own);
-    const isTask = isProcedure(topic) || parent?.isTask === true;
+    const isTask = (isProcedure(topic) && !/^\W*build\w* (?:and|&|\/)/i.test(section.title)) || parent?.isTask === true;
     const isRoutine =
       !isTask && (namesCommands(section.title) || (topic ? topic === 'routine' : parent?.isRoutine === true));
     // Within a procedure, titles such as "Rules" and "Run the tests" are about that procedure.
@@ -99,6 +102,9 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
     const doubts =
       (isSignpost(topic, shape, text) ? SIGNPOST_SCORE : 0) + (!isTask && isShouted(text) ? SHOUTED_SCORE : 0);
     const score = fileScore + titlesScore + scoreShape(shape, isTask) + doubts;
+    const isAboutDesign =
+      (topic ?? parent?.topic ?? 'design') === 'design' &&
+      shape.bytesByForm.facts + shape.bytesByForm.prose - shape.entryBytes > shape.bytes * SENTENCES_SHARE;
     const isGuidance =
       topic === 'conduct' ||
       shape.guidanceBytes > shape.bytes * CONVENTION_SHARE ||
@@ -106,6 +112,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
       (shape.hasSource && titlesScore <= 0);
     const judged: Judged = {
       section,
+      isDesignInDoubt: !isTask && isAboutDesign && (!isEnglish || statesOrder(text)),
       isConvention: !isTask && (isGuidance || (parent?.topic === 'conduct' && topic !== 'layout')),
       isStep:
         parent?.isStep === true ||

@@ -10,6 +10,7 @@ const COMMAND = new RegExp(
 
 const EVERYDAY_JOBS = {
   test: /(?<![a-z])(?:tests?|pytest|vitest|jest|rspec|phpunit|ctest|busted|nextest|tox)(?![a-z])/,
+  run: /(?<![a-z])(?:dev|start|serve|server|runserver)(?![a-z/])/,
   build: /(?<![a-z])(?:build|compile)(?![a-z])/,
   lint: /(?<![a-z])(?:lint|eslint|clippy|ruff|rubocop|fmt|format|typecheck|tsc|mypy|check|pre-commit|vet|credo|biome)(?![a-z])/,
 } as const;
@@ -66,3 +67,7 @@ export const isBroadFolder = (path: string): boolean =>
   /^(?:src|source|lib|app|apps|pkg|packages|crates|internal|cmd|tests?|spec|docs?|scripts|config|\.claude|src\/main(?:\/\w+)?)$/i.test(
     path,
   );
+
+/** The lines that open with a file or a folder, as those of a map of the project do. */
+export const countPathLines = (text: string): number =>
+  text.match(/^[\s│├└─|`*+-]*[\w.[(@-][\w.[\]()@{}*,-]*(?:\/|\.[a-z]{1,5}(?![\w(]))/gm)?.length ?? 0;

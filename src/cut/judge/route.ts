@@ -11,7 +11,7 @@ import { findClaudeFolder, type OpenFile } from '../edit/source.js';
 import type { EditableProject } from '../editable-project.js';
 import { spellPath } from '../editable-project.js';
 import type { TextMove } from '../plan/schema.js';
-import { chooseRung } from '../pointer.js';
+import { chooseRung, spellGlobs } from '../pointer.js';
 import type { Choice } from './choose.js';
 import { listDescendants } from './judge.js';
 import type { Judged } from './judged.js';
@@ -19,7 +19,7 @@ import { findLanguage } from './languages.js';
 import { type Form, findMainForm, measureShape } from './shape.js';
 import { findSubjectFolder } from './subject.js';
 import { isProcedure, type Topic } from './titles.js';
-import { TREE_POINTER, wordDescription, wordPointer } from './wording.js';
+import { wordBlockPointer, wordDescription, wordPointer } from './wording.js';
 
 /** A skill's description loads in every session, so a shorter procedure saves more as a document. */
 const MIN_SKILL_BYTES = 900;
@@ -85,10 +85,10 @@ export function createRouter(
       sections: choice.sections.map(({ section }) => selectors.get(section) ?? ''),
       keep: choice.keep,
     };
-    if (choice.isTree) {
+    if (choice.block) {
       const { start, end } = choice.range;
-      const path = spellPath(project, takeDestination(paths, docsFolder, `${nameFile(choice)} map`));
-      const pointer = language?.layout ?? TREE_POINTER;
+      const path = spellPath(project, takeDestination(paths, docsFolder, `${nameFile(choice)} ${choice.block}`));
+      const pointer = wordBlockPointer(choice, language);
       return {
         to: 'doc',
         file: common.file,
@@ -96,7 +96,7 @@ export function createRouter(
         keep: choice.keep,
         path,
         pointer,
-        why: FORM_REASONS.tree,
+        why: `reference: a ${choice.block}`,
       };
     }
     const isSearched = !isProcedure(first.topic) && chooseRung(text, project.model) !== 'read';
@@ -139,6 +139,8 @@ export function createRouter(
         to: 'rule',
         ...common,
         paths: [glob],
+        // What stays would otherwise look like the whole section.
+        when: choice.hasCopies ? `before working on ${spellGlobs([glob])}` : undefined,
         path: takePath(rules),
         why: `about ${glob.replace(/\*\*$|^\*\*\//, '')}`,
       };

@@ -14,12 +14,16 @@ export interface Shape {
   steps: number;
   /** It holds source code, as a convention does that shows how. Settings, trees and diagrams are not source. */
   hasSource: boolean;
+  /** The bytes of list items that are a name and what it is, like the rows of a table. */
+  entryBytes: number;
 }
 
 const TREE_LINE = /[├└│┣┗]|^\s*[|`+]--|^\s*[\w.@-]+\/(?:\s|$)/;
 const SHELL_FENCE = /^\s*(?:```|~~~)\s*(?:sh|bash|zsh|shell|console|fish|powershell|pwsh|ps1|bat|cmd)\b/i;
 const DATA_FENCE =
-  /^\s*(?:```+|~~~+)\s*(?:$|(?:json\w*|ya?ml|toml|ini|env|dotenv|xml|te?xt|plain\w*|mermaid|http|csv)\b)/im;
+  /^(?:```+|~~~+)\s*(?:$|(?:json\w*|ya?ml|toml|ini|env|dotenv|xml|te?xt|plain\w*|mermaid|http|csv)\b)/i;
+/** A short item that opens with a name in code, or with a link. */
+const ENTRY = /^\s*[-*+] +\**(?:`[^`\n]+`|\[[^\]\n]+\]\([^)\n]+\))\** *(?:[:：—–→(（/,-].{0,200})?\s*$/;
 /** A passage longer than this is an explanation. */
 const LONG_PASSAGE_BYTES = 400;
 /** Code that shows a right and a wrong way is a rule. */
@@ -30,6 +34,9 @@ const ADVICE =
   /^(?:use|prefer|avoid|keep|follow|write|run|make sure|ensure|check|ask|be|no|only|do|treat|put|stop|read|think|verify|let|fix|try|stay|leave|respond|answer|explain|update|load|choose|consult|invoke|if you|when you|before|after)\b|\b(?:you|your|we|should|prefer|decision rule|invariants?|exclusively)\b|^(?:请|不|优先|使用|保持|遵循)|优先|すること|こと$|べき|を使う|使用する|避け|してください|ましょう|하세요|할 것|\b(?:bitte|soll(?:en|te)?|verwenden?|nutzen?|vermeiden?|utilise[zr]|préf[éè]re[zr]?|usa|usar|evit[ae]r?|prefir[ae]|prefiere)\b|использ(?:уй|овать)|избега|предпоч/i;
 
 const countBytes = (text: string): number => Buffer.byteLength(text);
+
+/** Whether a code block holds settings or a diagram, and no source. */
+export const isData = (code: string): boolean => DATA_FENCE.test(code.split('\n', 1)[0]?.trim() ?? '');
 
 function findForm(block: Block, text: string): Form {
   if (block.type === 'table') return 'tables';
@@ -50,14 +57,15 @@ function measureGuidance(text: string): number {
 
 export function measureShape({ lines, blocks }: Outline, range: LineRange): Shape {
   const bytesByForm = { tables: 0, tree: 0, code: 0, commands: 0, facts: 0, prose: 0 };
-  const shape: Shape = { bytes: 0, bytesByForm, guidanceBytes: 0, steps: 0, hasSource: false };
+  const shape: Shape = { bytes: 0, bytesByForm, guidanceBytes: 0, steps: 0, hasSource: false, entryBytes: 0 };
   for (const block of listBlocksIn(blocks, range)) {
     const text = textIn(lines, block);
     if (['heading', 'hr', 'def'].includes(block.type) || text.trimStart().startsWith('<!--')) continue;
     shape.bytes += countBytes(text);
     const form = findForm(block, text);
     bytesByForm[form] += countBytes(text);
-    shape.hasSource ||= form === 'code' && !DATA_FENCE.test(lines[block.start]?.trim() ?? '');
+    shape.hasSource ||= form === 'code' && !isData(text);
+    if (block.type === 'list_item' && ENTRY.test(text)) shape.entryBytes += countBytes(text);
     shape.steps += text.match(block.type === 'code' ? /^# ?(?:Step )?\d+[.):]/gm : /^\d+[.)] /g)?.length ?? 0;
     if (block.type !== 'code')
       shape.guidanceBytes += measureGuidance(form === 'tables' ? text.replace(/(?<=\n.*)❌/g, '') : text);

@@ -49,11 +49,15 @@ export function findSubjectFolder(owner: string, title: string, text: string): s
 
 /**
  * For a convention, only its title counts: the files that its text names are often examples to copy elsewhere.
- * The title must give a path, or open with the name of a top folder ("Frontend style") or of a file type ("SQL style").
+ * The title must name a folder or a source file, or open with the name of a top folder ("Frontend style") or of a file type ("SQL style").
  */
 export function findTitledGlob(project: EditableProject, source: Source, title: string): string | undefined {
   const folder = findTitledFolder(source.owner, title);
   if (folder) return `${folder}/**`;
+  const [file, ...others] = listPaths(title).filter((path) => CODE_FILE.test(path));
+  const [path, ...namesakes] =
+    file && others.length === 0 ? listCode(project, source).filter((each) => `/${each}`.endsWith(`/${file}`)) : [];
+  if (path && namesakes.length === 0) return path;
   const word = /^[a-z]{2,}(?=(?: [a-z]+){0,2}$)/.exec(shortenTitle(title).toLowerCase())?.[0];
   if (!word || isBroadFolder(word) || / (?:and|or|vs) /i.test(title)) return undefined;
   const code = listCode(project, source);

@@ -26,7 +26,7 @@ const TOPICS = {
     /\b(?:architecture|design|patterns?|concepts?)\b|架构|设计|アーキテクチャ|設計|아키텍처|архитектур|architektur|arquitectura|arquitetura|architettura/i,
   /** What the project is. */
   identity:
-    /\b(?:overview|about|purpose|introduction|summary|(?:project|product|business) context|mission|goals?|vision|what (?:is|this)|tl;?dr|stack|technolog(?:y|ies))\b|技术栈|スタック|스택|стек|^\W*(?:the )?project\W*$|概述|简介|概览|介绍|概要|目的|개요|소개|обзор|о проекте|описание|überblick|übersicht|aperçu|présentation|descripción|resumen|visão geral|panoramica/i,
+    /\b(?:overview|about|purpose|introduction|summary|(?:project|product|business) context|mission|goals?|vision|what (?:is|this)|tl;?dr|stack|technolog(?:y|ies))\b|技术栈|スタック|스택|стек|^\W*(?:the )?project\W*$|愿景|概述|简介|概览|介绍|概要|目的|개요|소개|обзор|о проекте|описание|überblick|übersicht|aperçu|présentation|descripción|resumen|visão geral|panoramica/i,
 } as const;
 
 export type Topic = keyof typeof TOPICS;
@@ -64,7 +64,8 @@ export function findTopic(title: string): Topic | undefined {
       !namesCommands(text)
     )
       return undefined;
-    if (topic) return topic;
+    // "Plans (added in May)" is no procedure.
+    if (topic) return text === words && /[(（]/.test(text) && isProcedure(topic) ? undefined : topic;
   }
   return undefined;
 }

@@ -9,15 +9,15 @@ import type { OpenFile } from '../edit/source.js';
 import { isInstalled } from '../edit/source.js';
 import { shortenTitle } from '../pointer.js';
 import type { Choice } from './choose.js';
+import type { Judged } from './judged.js';
 import { type Language, pointIn } from './languages.js';
-import { listCodeSpans } from './mentions.js';
+import { countPathLines, listCodeSpans } from './mentions.js';
 import type { Topic } from './titles.js';
 
 /** What a text is and when it is needed, by its topic and the words in its title. The first that fits counts. */
 const KINDS: { topic?: Topic; title?: RegExp; what: string; when: string }[] = [
   {
     topic: 'layout',
-    title: /project|director|folder|file|repo|code|test|source|package|module|crate|^\W*\w+$/i,
     what: 'the full map',
     when: 'to find where something lives or belongs',
   },
@@ -36,9 +36,8 @@ const KINDS: { topic?: Topic; title?: RegExp; what: string; when: string }[] = [
   { topic: 'setup', what: 'the steps', when: 'before installing or setting this up' },
   {
     topic: 'design',
-    title: /^\W*(?:[\w-]+ )?architecture(?: overview)?$/i,
     what: 'how the parts fit together',
-    when: 'before a change that spans several of them',
+    when: 'before you add a part, or change how parts connect',
   },
   {
     topic: 'reference',
@@ -64,6 +63,7 @@ const KINDS: { topic?: Topic; title?: RegExp; what: string; when: string }[] = [
     what: 'the list',
     when: 'when you need further reading',
   },
+  { title: /glossary|terminology/i, what: 'the terms', when: 'when a task uses a word of this domain' },
 ];
 const MAX_LISTED = 6;
 const MAX_TERM_CHARACTERS = 32;
@@ -89,12 +89,13 @@ function spellContents(outline: Outline, choice: Choice): string {
 }
 
 const MAX_NAMED = 2;
+const MIN_MAP_LINES = 3;
 
 const inBrackets = (what: string): string => what && ` (${what})`;
 /** The source files and folders that a text names most. */
 function listNamedFiles(text: string): string[] {
   const files = listCodeSpans(text.replace(/(```|~~~)[\s\S]*?\1/g, '')).filter(
-    (span) => /^[\w./-]{4,60}$/.test(span) && (CODE_FILE.test(span) || span.endsWith('/')),
+    (span) => /^\w[\w./-]{3,60}$/.test(span) && (CODE_FILE.test(span) || /\/.+\/$/.test(span)),
   );
   return [...groupBy(files, String)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => `\`${name}\``);
 }
@@ -104,9 +105,10 @@ const listTitles = ({ sections }: Choice): string[] => sections.map(({ section }
 /** Without a known kind, the moment is work on what the titles name, or a change to the files that the text names. */
 function describeKind(outline: Outline, choice: Choice): { what: string; when: string } {
   const kinds = new Set(
-    choice.sections.map(({ topic, section }) =>
-      KINDS.find((kind) => (kind.topic ?? topic) === topic && kind.title?.test(shortenTitle(section.title)) !== false),
-    ),
+    choice.sections.map((judged) => {
+      const [topic, title] = [findPointedTopic(outline, judged), shortenTitle(judged.section.title)];
+      return KINDS.find((kind) => (kind.topic ?? topic) === topic && kind.title?.test(title) !== false);
+    }),
   );
   const [kind] = kinds.size === 1 ? kinds : [];
   const titles = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(listTitles(choice));
@@ -114,10 +116,25 @@ function describeKind(outline: Outline, choice: Choice): { what: string; when: s
   if (kind?.topic === 'howTo' && /^\w+ing\b/.test(titles))
     return { what: kind.what, when: `before ${titles.toLowerCase()}` };
   const files = listNamedFiles(textIn(outline.lines, choice.range)).slice(0, MAX_NAMED).join(', ');
-  return kind ?? { what: 'details', when: `before you ${files && `change ${files} or otherwise `}work on ${titles}` };
+  // A title such as "Features" or "Scale" names nothing that one works on.
+  const isSubject = choice.sections.every(({ topic }) => topic === undefined) && titles.includes(' ');
+  const moment = isSubject ? `before you work on ${titles}` : `when you need to look up ${titles.toLowerCase()}`;
+  return kind ?? { what: 'details', when: `${moment}${files && `, or change ${files}`}` };
 }
 
-export const TREE_POINTER = 'For the full map, see `{path}`: read it to find where something lives or belongs.';
+export function wordBlockPointer(choice: Choice, language: Language | undefined): string {
+  if (language) return pointIn(language, listTitles(choice), choice.block === 'tree' ? 'layout' : 'reference');
+  return {
+    tree: 'For the full map, see `{path}`: read it to find where something lives or belongs.',
+    table: 'For the table, see `{path}`: read it before you use, add or change one of its entries.',
+    diagram: 'For the diagram, see `{path}`: read it before you change how these parts connect.',
+  }[choice.block ?? 'table'];
+}
+
+/** A title such as "Database structure" heads no map of files. */
+function findPointedTopic({ lines }: Outline, { topic, section }: Judged): Topic | undefined {
+  return topic === 'layout' && countPathLines(textIn(lines, section)) < MIN_MAP_LINES ? 'reference' : topic;
+}
 
 export function wordPointer(
   outline: Outline,
@@ -129,7 +146,7 @@ export function wordPointer(
     return pointIn(
       language,
       [...listTitles(choice), ...files],
-      choice.sections.length > 1 ? undefined : choice.sections[0]?.topic,
+      choice.sections.length > 1 ? undefined : findPointedTopic(outline, choice.sections[0] as Judged),
     );
   const { what, when } = describeKind(outline, choice);
   if (skill) return `For ${what}, use the \`${skill}\` skill ${when}.`;
