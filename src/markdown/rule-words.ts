@@ -7,12 +7,14 @@ const LETTER = '[a-zà-öø-ɏа-ї]';
 export const matchWords = (words: string): string => `(?<!${LETTER}|-)(?:${words})(?!${LETTER}|-)`;
 const matchAny = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
 
+/** In Dutch, Polish, Italian, Indonesian, the Nordic languages and Vietnamese, one of these words is in nearly every ban. */
+export const OTHER_NEGATIONS = 'niet|geen|nie|non|tidak|inte|ikke|không';
 /** Outside English, a ban often reads like a plain statement. So there every negation counts as one. */
 const FOREIGN_BANS = [
   matchWords(
-    'nicht|kein[emnrs]{0,2}|niemals|nie|verboten|jamais|interdite?s?|pas|aucune?|nunca|jamás|prohibid[oa]s?|no (?:se|debes?|deben|hay|[a-z]{2,}[ai]r)' +
-      '|não|proibid[oa]s?|vietato|non devi|не|никогда|нельзя|запрещ[а-яё]*|ніколи|заборонено' +
-      '|asla|yasak|nigdy|nikdy|nooit|aldrig|jangan|dilarang|đừng|cấm|không được',
+    'nicht|kein[emnrs]{0,2}|niemals|verboten|jamais|interdite?s?|pas|aucune?|nunca|jamás|prohibid[oa]s?|no (?:se|debes?|deben|hay|[a-z]{2,}[ai]r)' +
+      '|não|proibid[oa]s?|vietato|не|никогда|нельзя|запрещ[а-яё]*|ніколи|заборонено' +
+      `|${OTHER_NEGATIONS}|asla|yasak|nigdy|nikdy|nooit|aldrig|jangan|dilarang|đừng|cấm`,
   ),
   '禁|勿|不(?![同过仅少错断足])|避免|别[再用改动在把]|絶対|(?:ない|ません|[さわらかせ]ず)(?![ぁ-ん一-龥])|ないで|ないこと|べからず',
   '절대|금지|지 ?(?:마|말|않)|안 ?[되됨됩]',
@@ -32,7 +34,7 @@ const BAN = matchAny(
       '|(?:ask|confirm|check with)(?: [a-z]+){0,4} (?:before|first)|without (?:asking|(?:[a-z]+ ){0,2}(?:approval|permission|confirmation))' +
       '|(?:requires?|needs?|get|wait for) (?:[a-z]+ ){0,2}(?:approval|permission|confirmation|sign-off)',
   ),
-  `${SENTENCE_START}(?:no(?! matter| longer)|non) `,
+  `${SENTENCE_START}no (?!matter|longer)`,
   '❌|🚫|⛔',
   ...FOREIGN_BANS,
 );
@@ -88,7 +90,10 @@ const testAny = (patterns: readonly RegExp[], prose: string): boolean => pattern
 
 /** Such as "Read AGENTS.md before any other step". */
 export const ordersReadFirst = (markdown: string): boolean =>
-  markdown.includes('.md') && READS.test(markdown) && AT_START.test(flattenProse(markdown));
+  markdown.includes('.md') &&
+  splitSentences(markdown, String).some(
+    (sentence) => sentence.includes('.md') && READS.test(sentence) && AT_START.test(sentence),
+  );
 
 export const isRulesTitle = (title: string, states: (text: string) => boolean = statesRule): boolean =>
   RULES_TITLE.test(title) || states(title);

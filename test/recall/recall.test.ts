@@ -97,19 +97,13 @@ it('masks secrets and terminal controls, and reads nothing but notes', async () 
 
 it('searches what was said in this project’s sessions, and no tool output', async () => {
   const place = testHome();
-  place.save(
-    place
-      .writer('here')
-      .prompt('Pick a queue.')
-      .use('Bash', { command: 'ls' }, 'Kafka output')
-      .reply({ text: 'NATS, since Kafka needs three brokers.' }),
-  );
-  place.save(
-    place
-      .writer('there', { cwd: join(place.root, 'other') })
-      .prompt('Kafka it is.')
-      .reply(),
-  );
+  const [here, there] = [place.writer('here'), place.writer('there', { cwd: join(place.root, 'other') })];
+  here
+    .prompt('Pick a queue.')
+    .use('Bash', { command: 'ls' }, 'Kafka output')
+    .reply({ text: 'NATS, since Kafka needs three brokers.' });
+  there.prompt('Kafka it is.').reply();
+  for (const session of [here, there]) place.save(session);
   expect((await place.json(['recall', 'why not Kafka', '--sessions'])).excerpts).toMatchObject([
     { text: 'NATS, since Kafka needs three brokers.', session: 'here', date: '2026-06-10' },
   ]);

@@ -5,7 +5,7 @@ import { findTitleSection } from '../../markdown/sections.js';
 import { sum } from '../../system/statistics.js';
 import type { OpenFile } from '../edit/source.js';
 import type { Judged } from './judged.js';
-import { findLanguage } from './languages.js';
+import { isEnglish } from './languages.js';
 import { findLocks } from './locks.js';
 import { listCommands } from './mentions.js';
 import { FORMS, type Form, measureShape, type Shape } from './shape.js';
@@ -83,7 +83,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
   const { outline, source } = file;
   const title = findTitleSection(outline.sections);
   const fileScore = isRuleFile(source.path) ? RULE_FILE_SCORE : 0;
-  const isEnglish = findLanguage(file.text) === undefined;
+  const isForeign = !isEnglish(file.text);
   const open: { judged: Judged; titlesScore: number }[] = [];
 
   const all = outline.sections.map((section): Judged => {
@@ -112,7 +112,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
       (shape.hasSource && titlesScore <= 0);
     const judged: Judged = {
       section,
-      isDesignInDoubt: !isTask && isAboutDesign && (!isEnglish || statesOrder(text)),
+      isDesignInDoubt: !isTask && isAboutDesign && (isForeign || statesOrder(text)),
       isConvention: !isTask && (isGuidance || (parent?.topic === 'conduct' && topic !== 'layout')),
       isStep:
         parent?.isStep === true ||

@@ -1,6 +1,6 @@
 // Pointers in the languages that memory files are most often written in, besides English.
 import { eng, ind, ita, nld } from 'stopword';
-import { flattenProse } from '../../markdown/rule-words.js';
+import { flattenProse, matchWords, OTHER_NEGATIONS } from '../../markdown/rule-words.js';
 import type { Topic } from './titles.js';
 
 export interface Language {
@@ -109,12 +109,19 @@ const ENGLISH_WORDS = new Set(eng);
 const LOOKALIKE_WORDS = new Set([ind, ita, nld].flat().filter((word) => word.length > 2 && !ENGLISH_WORDS.has(word)));
 const MAX_FOREIGN_SHARE = 0.1;
 
-/** Whether a text is English, or in a language above. In any other, a ban would go unnoticed. */
-export function isUnderstood(text: string): boolean {
+const MIN_NEGATIONS = 2;
+
+export function isEnglish(text: string): boolean {
   const words =
     flattenProse(text)
       .toLowerCase()
       .match(/\p{L}{2,}/gu) ?? [];
   const foreign = words.filter((word) => /[^a-z]/.test(word) || LOOKALIKE_WORDS.has(word));
-  return foreign.length <= words.length * MAX_FOREIGN_SHARE || findLanguage(text) !== undefined;
+  return foreign.length <= words.length * MAX_FOREIGN_SHARE && findLanguage(text) === undefined;
 }
+
+/** Whether memtoll knows how a text's language forbids things. In any other, a ban would go unnoticed. */
+export const isUnderstood = (text: string): boolean =>
+  isEnglish(text) ||
+  findLanguage(text) !== undefined ||
+  (text.match(new RegExp(matchWords(OTHER_NEGATIONS), 'gi'))?.length ?? 0) >= MIN_NEGATIONS;

@@ -1,6 +1,6 @@
 // Finds the sections that trim never moves, whatever their score, their use or the target.
 import { listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
-import { isRulesTitle, ordersReadFirst, statesOrder, statesRule } from '../../markdown/rule-words.js';
+import { isRulesTitle, statesOrder, statesRule } from '../../markdown/rule-words.js';
 import { findTitleSection } from '../../markdown/sections.js';
 import { isInstructionsFile } from '../../memory/kinds.js';
 import { listLiveImports } from '../edit/imports.js';
@@ -47,7 +47,7 @@ function findLock(
   const blocks = listBlocksIn(outline.blocks, { start: section.bodyStart, end });
   if (blocks.slice(1, -1).some(({ type }) => type === 'hr')) return 'rules';
   if ((text.match(/\]\(#/g)?.length ?? 0) * 2 > text.trim().split('\n').length) return 'contents';
-  if (OWN_POINTER.test(text) || ordersReadFirst(text)) return 'pointer';
+  if (OWN_POINTER.test(text)) return 'pointer';
   return listLiveImports(text, source.path, home).length > 0 ? 'import' : undefined;
 }
 
