@@ -201,10 +201,6 @@ const WORDY = 'It is kept apart so that each part can be tried alone with few st
 
 it.each([
   [
-    'a convention shown in source code',
-    `## Rate limits\n\nEvery route checks usage first:\n\n\`\`\`ts\n${repeat(30, (at) => `await checkUsage(user, limit${at});`)}\`\`\`\n`,
-  ],
-  [
     'one step of several',
     `## Step 1: Plan\n\nThink.\n\n## Step 2: Error codes\n\n${repeat(25, (at) => `- \`fault_${at}\` is the fault numbered ${at}`)}`,
   ],
@@ -268,4 +264,14 @@ it('allows reading moved text from a subfolder, and from any project for the use
   place.write(join(place.claude, 'CLAUDE.md'), [SECTIONS.title, SECTIONS.reference].join('\n'));
   await place.memtoll(['trim', '--user', ...APPLY]);
   expect(JSON.parse(place.read(place.settingsPath)).permissions.allow).toEqual([`Read(/${place.claude}/docs/*.md)`]);
+});
+
+it('moves a long example, and keeps the sentence that it illustrates', async () => {
+  const code = `\`\`\`ts\n${repeat(30, (at) => `await checkUsage(user, limit${at});`)}\`\`\`\n`;
+  const place = withSection(`## Rate limits\n\nEvery route checks the usage of its user first:\n\n${code}`);
+  await place.memtoll(['trim', '--target', '90%', ...APPLY]);
+  expect(place.read('CLAUDE.md')).toMatch(
+    /its user first:\n\nFor the example, see `\S+`: read it before you write such code\.\n$/,
+  );
+  expect(place.read('docs/agents/rate-limits-example.md')).toBe(code);
 });

@@ -2,7 +2,8 @@
 
 import type { Block } from '../../markdown/blocks.js';
 import { type LineRange, listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
-import { statesRule } from '../../markdown/rule-words.js';
+import { statesBan, statesRule } from '../../markdown/rule-words.js';
+import { findRules } from '../../markdown/rules.js';
 import { sum } from '../../system/statistics.js';
 import { findKeptLines, type Keep } from '../edit/keep.js';
 import type { OpenFile } from '../edit/source.js';
@@ -27,6 +28,7 @@ const SMALL_BYTES = 300;
 const SMALL_TOLERANCE = 0.75;
 const MAX_HEADING_CHARACTERS = 80;
 const MIN_BLOCK_LINES = 10;
+const MIN_SENTENCE_BYTES = 30;
 /** A section this long is worth a file and a pointer of its own. */
 const STANDS_ALONE_BYTES = 1200;
 
@@ -42,7 +44,7 @@ export interface Choice {
   /** For a convention: the files that it is about. */
   glob?: string;
   /** Only this block of the section moves. */
-  block?: 'tree' | 'table' | 'diagram';
+  block?: 'tree' | 'table' | 'diagram' | 'example';
 }
 
 type Uses = ReadonlyMap<Judged, SectionUse>;
@@ -113,18 +115,32 @@ function findBlockKind({ type, start, end }: Block, text: string): Choice['block
   if (type !== 'code' || end - start < MIN_BLOCK_LINES) return undefined;
   if (countPathLines(text) >= MIN_BLOCK_LINES && /[├└]|\/\s/.test(text) && listCommands(text).length === 0)
     return 'tree';
-  return isData(text) && /[│─→▼]|-->/.test(text) ? 'diagram' : undefined;
+  if (isData(text) && /[│─→▼]|-->/.test(text)) return 'diagram';
+  return /^\s*(?:```|~~~)\s*(?!te?xt|m(?:d|arkdown)|sh|bash|zsh|console|p(?:ower|w)sh)\w/.test(text) &&
+    listCommands(text).length === 0
+    ? 'example'
+    : undefined;
 }
 
-/** A long tree of folders is reference also in a section that stays. So is a table or a diagram, outside conventions. */
+/**
+ * A long tree of folders is reference also in a section that stays. So is a table or a diagram, outside conventions,
+ * and a long example, as long as the sentences that it illustrates stay.
+ */
 function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses, isReadable: boolean): Choice[] {
   const { section, lock, isTask, topic, isConvention, isRoutine } = judged;
-  if (lock === 'rules' || topic === 'conduct' || isTask || isOftenUsed(uses, [judged])) return [];
+  if (lock === 'rules' || isTask || isOftenUsed(uses, [judged])) return [];
+  const { prose, facts } = judged.shape.bytesByForm;
   return listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).flatMap((range) => {
     const text = textIn(outline.lines, range);
     const block = findBlockKind(range, text);
     const isNeeded = !isReadable || lock || isConvention || isRoutine || topic === 'identity' || statesRule(text);
-    if (!block || (block !== 'tree' && isNeeded) || managed.some((each) => overlaps(each, range))) return [];
+    const isBare =
+      !isReadable ||
+      judged.isStep ||
+      prose + facts < MIN_SENTENCE_BYTES ||
+      findRules({ ...outline, blocks: [range], sections: [] }, statesBan).length > 0;
+    const stays = block === 'example' ? isBare : block === 'tree' ? topic === 'conduct' : isNeeded;
+    if (!block || stays || managed.some((each) => overlaps(each, range))) return [];
     return {
       sections: [judged],
       range,

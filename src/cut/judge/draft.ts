@@ -18,9 +18,9 @@ import type { Survey } from './survey.js';
 import { combineUse, countUsed, type JudgedFile } from './usage.js';
 
 /** A smaller saving is not worth a new file. */
-const MIN_SAVED_TOKENS = 100;
+const MIN_SAVED_TOKENS = 75;
 /** A move that rests only on the look of its text may be wrong, so it must save more. */
-const MIN_SAVED_ON_SHAPE = 150;
+const MIN_SAVED_ON_SHAPE = 100;
 /** From this score up, the title agrees with the shape. */
 const CLEAR_SCORE = 1.75;
 const BOLDNESS_STEP = 0.125;

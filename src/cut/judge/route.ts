@@ -96,7 +96,7 @@ export function createRouter(
         keep: choice.keep,
         path,
         pointer,
-        why: `reference: a ${choice.block}`,
+        why: `reference: the ${choice.block}`,
       };
     }
     const isSearched = !isProcedure(first.topic) && chooseRung(text, project.model) !== 'read';
