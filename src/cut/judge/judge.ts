@@ -109,7 +109,7 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
       topic === 'conduct' ||
       shape.guidanceBytes > shape.bytes * CONVENTION_SHARE ||
       // An example in source code shows how it is done, unless a title calls it reference.
-      (shape.hasSource && titlesScore <= 0);
+      (shape.hasSource && (titlesScore <= 0 || (topic ?? parent?.topic) === 'layout' || text.includes('❌')));
     const judged: Judged = {
       section,
       isDesignInDoubt: !isTask && isAboutDesign && (isForeign || statesOrder(text)),
