@@ -28,7 +28,7 @@ export function runHook(event: HookedEvent, handle: (call: HookCall) => void): v
   } catch {
     // `memtoll doctor` reports a hook that logs nothing.
   } finally {
-    // An open stdin or a started child must not keep the hook alive.
+    // A started child must not keep the hook alive.
     process.exit(0);
   }
 }

@@ -11,9 +11,9 @@ import { replaceFile } from '../src/system/user-files.js';
 import { parseSettings } from './entries.js';
 import { runsOurScripts } from './find-entries.js';
 import { updateKit } from './kit-files.js';
-import type { MatcherChoice } from './matcher.js';
 import { restoreText, type SettingsChange } from './plan.js';
 import { backUp, listReceipts, readReceipt, receiptPath, writeReceipt } from './receipts.js';
+import type { ToolFilter } from './tool-filter.js';
 
 /** Returns where the backup is. */
 function changeSettings(
@@ -33,10 +33,10 @@ function changeSettings(
 
 export function applyInstall(
   where: Locations,
-  plan: SettingsChange & MatcherChoice,
+  plan: SettingsChange & ToolFilter,
   shippedFolder: string,
 ): string | undefined {
-  const { path, before, after = '', matcher, memoryServers } = plan;
+  const { path, before, after = '', matcher, memoryServers, pathParts } = plan;
   const original = restoreText(where, path, before) ?? null;
   const record = (): void =>
     writeReceipt(where, {
@@ -45,6 +45,7 @@ export function applyInstall(
       installedDigest: computeDigest(after),
       matcher,
       memoryServers,
+      pathParts,
     });
   updateKit(where, shippedFolder);
   if (isLocalSettings(path)) excludeFromGit(path, where);

@@ -12,6 +12,7 @@ export type HookedEvent = keyof typeof HOOK_BUNDLES;
 export const HOOKED_EVENTS = Object.keys(HOOK_BUNDLES) as HookedEvent[];
 
 export const STATUS_LINE_BUNDLE = 'statusline.cjs';
+export const PRINT_LINE_BUNDLE = 'print-line.cjs';
 export const PREVIOUS_LINE_BUNDLE = 'previous-line.cjs';
 export const DEFERRED_BUNDLE = 'deferred.cjs';
 export const WEIGH_BUNDLE = 'weigh.cjs';

@@ -14,6 +14,7 @@ import {
   settingsPath,
 } from '../src/claude/settings.js';
 import { readConfig } from '../src/config/read-config.js';
+import { createToolMatcher } from '../src/memory/servers.js';
 import { errorText } from '../src/system/errors.js';
 import { tryStat } from '../src/system/files.js';
 import { asFields } from '../src/system/json.js';
@@ -31,8 +32,8 @@ import {
   showsOurLine,
 } from './find-entries.js';
 import { kitFolderPath, listOutdatedFiles } from './kit-files.js';
-import { chooseMatcher, findMissedTool } from './matcher.js';
 import { probeCommand } from './probe.js';
+import { chooseToolFilter, findMissedTool, isFilterCurrent, readWatched } from './tool-filter.js';
 
 export interface Checkup {
   subject: string;
@@ -77,17 +78,30 @@ function findOffSwitch(
 
 type ScopedHook = InstalledHook & { scope: SettingsScope };
 
-function examineMatcher(where: Locations, project: string, { scope, matcher, isOurs }: ScopedHook): Checkup {
+function examineFilter(where: Locations, project: string, hooks: readonly ScopedHook[]): Checkup {
+  const { scope } = hooks[0] as ScopedHook;
+  const own = hooks.filter((hook) => hook.scope === scope);
   const path = settingsPath(scope, where, project);
-  const choice = chooseMatcher(where, path, project);
+  const filter = chooseToolFilter(where, path, project);
   const install = `Run "memtoll install${scope === 'user' ? '' : ` --scope ${scope}`}".`;
-  if (isOurs && matcher && choice.earlierMatchers.includes(matcher)) {
-    const stale = `the one in ${path} misses some memory servers, so their calls are not timed. ${install}`;
-    return verdict('Tool matcher', matcher === choice.matcher ? undefined : stale, 'current');
+  if (own.every(({ isOurs, matcher }) => isOurs && matcher && filter.ownMatchers.includes(matcher))) {
+    const stale = `the one in ${path} is out of date: it misses some memory servers or pointed files, or starts Node for nothing. ${install}`;
+    return verdict('Tool matcher', isFilterCurrent(own, filter) ? undefined : stale, 'current');
   }
-  const missed = findMissedTool(matcher, choice.memoryServers);
+  const missed = findMissedTool(
+    own.map(({ matcher }) => matcher),
+    filter.memoryServers,
+  );
   const problem = missed && `your own in ${path} misses ${missed}. Add it, or delete that hook. ${install}`;
-  return verdict('Tool matcher', problem, matcher === choice.matcher ? 'current' : 'your own');
+  return verdict('Tool matcher', problem, 'your own');
+}
+
+/** A plugin's filter is the same for everyone. */
+function examinePluginFilter(where: Locations, project: string): Checkup {
+  const { memoryServers, pathParts } = readWatched(where, project);
+  const misses = pathParts.length > 0 || findMissedTool([createToolMatcher([])], memoryServers);
+  const problem = `the plugin's cannot follow "pointed" or "memoryServers" in your config, so those calls are counted but not timed. ${REINSTALL}`;
+  return verdict('Tool matcher', misses ? problem : undefined, 'current');
 }
 
 async function examineCommands(
@@ -181,7 +195,7 @@ export async function examineInstall(where: Locations, project: string, shippedF
   const isEverywhere =
     installed.includes('user') || Boolean(plugin && asFields(settings.user.enabledPlugins)[plugin.id]);
   const hookFacts = { since: tryStat(marker)?.mtimeMs ?? Date.now(), isEverywhere };
-  if (installed.length === 0) return { checkups, hooks: hookFacts };
+  if (installed.length === 0) return { checkups: [...checkups, examinePluginFilter(where, project)], hooks: hookFacts };
   const winner = SETTINGS_SCOPES.find((scope) => findStatusLine(settings[scope]) !== undefined);
   const line = winner && findStatusLine(settings[winner]);
   const mend =
@@ -194,7 +208,7 @@ export async function examineInstall(where: Locations, project: string, shippedF
   const isLineExpected = installed.some((scope) => scope !== 'project');
   const outdated = listOutdatedFiles(where, shippedFolder);
   const hooks = installed.flatMap((scope) => listInstalledHooks(settings[scope]).map((hook) => ({ ...hook, scope })));
-  const toolHook = hooks.find(({ event }) => event === 'PostToolUse');
+  const toolHooks = hooks.filter(({ event }) => event === 'PostToolUse');
   checkups.push(
     showsOurLine(line) || isLineExpected
       ? verdict('Status line', showsOurLine(line) ? undefined : hidden, 'shown in this folder')
@@ -207,7 +221,7 @@ export async function examineInstall(where: Locations, project: string, shippedF
       'current',
     ),
     examineRepeats(hooks, findPath),
-    ...(toolHook ? [examineMatcher(where, project, toolHook)] : []),
+    ...(toolHooks.length > 0 ? [examineFilter(where, project, toolHooks)] : []),
     ...(await examineCommands(where, project, hooks, winner && line ? { command: line, scope: winner } : undefined)),
   );
   return { checkups, hooks: hookFacts };

@@ -1,62 +1,60 @@
 // Adds memtoll's entries to the text of a settings file, or takes them out.
-import { asFields, type Fields, parseJson } from '../src/system/json.js';
+import { asFields, asList, type Fields, parseJson } from '../src/system/json.js';
 import { removeValue, setValue } from '../src/system/json-edit.js';
 import { HOOK_BUNDLES, HOOKED_EVENTS, type HookedEvent, STATUS_LINE_BUNDLE } from './bundles.js';
 import { buildCommand, type PreviousLine, type Runtime } from './commands.js';
 import { findStatusLine, type InstalledHook, listGroups, listInstalledHooks, showsOurLine } from './find-entries.js';
 import { parseOwnCommand } from './own-command.js';
+import type { ToolFilter, Watched } from './tool-filter.js';
+import { buildToolGroups, isFilterCurrent } from './tool-filter.js';
 
 const TIMEOUT_SECONDS = 5;
 
 export interface Entries {
   runtime: Runtime;
-  matcher: string;
-  /** The matchers that earlier installs wrote. Any other is the user's, and stays. */
-  earlierMatchers: readonly (string | undefined)[];
+  filter: ToolFilter;
   /** The status line of a wider scope, which one set in this file would hide. */
   widerLine?: PreviousLine;
   /** A status line in a file that a team shares would hide each teammate's own. */
   isShared: boolean;
 }
 
-export const parseSettings = (text: string | undefined): Fields => asFields(parseJson(text ?? ''));
-
-/** One hook's entry in a settings file or a plugin. */
-export function buildHookGroup(event: HookedEvent, command: string, matcher: string): Fields {
+/** One hook's entries in a settings file or a plugin. */
+export function buildHookGroups(event: HookedEvent, command: string, watched: Watched): Fields[] {
   const hook = { type: 'command', command };
   // A tool call must never wait. The other events stay synchronous, because a short run exits before an async hook has logged.
-  if (event === 'PostToolUse') return { matcher, hooks: [{ ...hook, async: true }] };
+  if (event === 'PostToolUse') return buildToolGroups({ ...hook, async: true }, watched);
   // A timeout on SessionEnd would raise the time that the client waits for everyone's hooks.
-  return { hooks: [event === 'SessionEnd' ? hook : { ...hook, timeout: TIMEOUT_SECONDS }] };
+  return [{ hooks: [event === 'SessionEnd' ? hook : { ...hook, timeout: TIMEOUT_SECONDS }] }];
 }
 
-function addHook(text: string, event: HookedEvent, { runtime, matcher }: Entries): string {
-  const group = buildHookGroup(event, buildCommand(runtime, HOOK_BUNDLES[event]), matcher);
-  return setValue(text, ['hooks', event, listGroups(parseSettings(text), event).length], group);
+/** A group goes with its last hook. */
+function removeHook(text: string, { event, group, position }: InstalledHook): string {
+  const isAlone = asList(asFields(listGroups(parseSettings(text), event)[group]).hooks).length === 1;
+  return removeValue(text, isAlone ? ['hooks', event, group] : ['hooks', event, group, 'hooks', position]);
 }
 
-const removeHook = (text: string, { event, group, position, isAlone }: InstalledHook): string =>
-  removeValue(text, isAlone ? ['hooks', event, group] : ['hooks', event, group, 'hooks', position]);
-
-function upgradeHook(text: string, hook: InstalledHook, entries: Entries): string {
-  const { event, group, position, matcher } = hook;
-  const command = buildCommand(entries.runtime, HOOK_BUNDLES[event]);
-  const upgraded =
-    command === hook.command ? text : setValue(text, ['hooks', event, group, 'hooks', position, 'command'], command);
-  const isStale = matcher !== undefined && matcher !== entries.matcher && entries.earlierMatchers.includes(matcher);
-  if (!isStale) return upgraded;
-  // A hook of the user's in the same group must keep the matcher that it has.
-  return hook.isAlone
-    ? setValue(upgraded, ['hooks', event, group, 'matcher'], entries.matcher)
-    : addHook(removeHook(text, hook), event, entries);
-}
-
-function setHook(text: string, event: HookedEvent, entries: Entries): string {
+function setHook(text: string, event: HookedEvent, { runtime, filter }: Entries): string {
+  const command = buildCommand(runtime, HOOK_BUNDLES[event]);
   const installed = listInstalledHooks(parseSettings(text)).filter((hook) => hook.event === event);
-  if (installed.length === 0) return addHook(text, event, entries);
-  const own = installed.find((hook) => hook.isOurs);
-  return own ? upgradeHook(text, own, entries) : text;
+  const isStale =
+    event === 'PostToolUse' &&
+    installed.every(({ isOurs, matcher }) => isOurs && matcher !== undefined && filter.ownMatchers.includes(matcher)) &&
+    !isFilterCurrent(installed, filter);
+  if (installed.length === 0 || isStale)
+    return buildHookGroups(event, command, filter).reduce(
+      (edited, group) => setValue(edited, ['hooks', event, Number.MAX_SAFE_INTEGER], group),
+      installed.reduceRight(removeHook, text),
+    );
+  return installed
+    .filter((hook) => hook.isOurs && hook.command !== command)
+    .reduce(
+      (edited, { group, position }) => setValue(edited, ['hooks', event, group, 'hooks', position, 'command'], command),
+      text,
+    );
 }
+
+export const parseSettings = (text: string | undefined): Fields => asFields(parseJson(text ?? ''));
 
 /** The status line that this file itself had before memtoll's. */
 function findReplacedLine(current: string | undefined): string | undefined {

@@ -9,8 +9,8 @@ export interface InstalledHook {
   position: number;
   command: string;
   matcher?: string;
-  /** No other hook shares its group. */
-  isAlone: boolean;
+  /** Its whole entry. */
+  handler: Fields;
   /** False when the user has extended the command, or has written their own around the script. */
   isOurs: boolean;
 }
@@ -22,11 +22,13 @@ export function listInstalledHooks(settings: Fields): InstalledHook[] {
   return HOOKED_EVENTS.flatMap((event) =>
     listGroups(settings, event).flatMap((entry, group) => {
       const hooks = asList(asFields(entry).hooks);
-      const shared = { event, group, matcher: asString(asFields(entry).matcher), isAlone: hooks.length === 1 };
+      const shared = { event, group, matcher: asString(asFields(entry).matcher) };
       return hooks.flatMap((hook, position) => {
         const command = asString(asFields(hook).command) ?? '';
         const isOurs = parseOwnCommand(command, HOOK_BUNDLES[event]) !== undefined;
-        return mentionsBundle(command, HOOK_BUNDLES[event]) ? [{ ...shared, position, command, isOurs }] : [];
+        return mentionsBundle(command, HOOK_BUNDLES[event])
+          ? [{ ...shared, position, command, isOurs, handler: asFields(hook) }]
+          : [];
       });
     }),
   );
@@ -54,6 +56,6 @@ export const runsOurScripts = (settings: Fields): boolean =>
 /** The names of the entries in which a command of the user's runs one of the scripts. */
 export function listEmbeddingEntries(settings: Fields): string[] {
   const hooks = listInstalledHooks(settings).filter((hook) => !hook.isOurs);
-  const names = hooks.map(({ event }) => `${event} hook`);
+  const names = [...new Set(hooks.map(({ event }) => `${event} hook`))];
   return showsOurLine(findTheirLine(findStatusLine(settings))) ? ['status line', ...names] : names;
 }

@@ -11,8 +11,8 @@ import { HOOKED_EVENTS } from './bundles.js';
 import type { PreviousLine, Runtime } from './commands.js';
 import { addEntries, parseSettings, removeEntries } from './entries.js';
 import { findStatusLine, findTheirLine, hasOurEntries } from './find-entries.js';
-import { chooseMatcher, type MatcherChoice } from './matcher.js';
 import { readReceipt } from './receipts.js';
+import { chooseToolFilter, type ToolFilter } from './tool-filter.js';
 
 export type InstallScope = Exclude<SettingsScope, 'managed'>;
 
@@ -61,22 +61,22 @@ function findWiderLine(where: Locations, scope: InstallScope, project: string): 
   return findTheirLine(findStatusLine(settings.user)) ? 'user' : undefined;
 }
 
-export function planInstall(where: Locations, scope: InstallScope, project: string): SettingsChange & MatcherChoice {
+export function planInstall(where: Locations, scope: InstallScope, project: string): SettingsChange & ToolFilter {
   if (where.otherFolders?.length)
     throw new MemtollError(
       `CLAUDE_CONFIG_DIR lists several folders, but Claude Code reads it as one. Set it to one folder and run install for each; the config key "from" adds the others to reports. Nothing was changed.`,
     );
   const path = settingsPath(scope, where, project);
   const { text } = readSettings(path);
-  const choice = chooseMatcher(where, path, project);
+  const filter = chooseToolFilter(where, path, project);
   if (scope === 'local') requireUntracked(path);
   const entries = {
-    ...choice,
+    filter,
     isShared: isSharedFile(where, scope, project),
     runtime: describeRuntime(where),
     widerLine: findWiderLine(where, scope, project),
   };
-  return { ...choice, path, before: text, after: addEntries(text ?? '', entries) };
+  return { ...filter, path, before: text, after: addEntries(text ?? '', entries) };
 }
 
 /** The file as it would be without memtoll: the very bytes that we found, if nobody has edited it since. */

@@ -11,9 +11,10 @@ const receiptSchema = z.object({
   /** `null` when there was no file. */
   original: z.nullable(z.string()),
   installedDigest: z.string(),
-  /** The PostToolUse matcher that was written, and the configured servers in it. Release 0.1.0 kept neither. */
+  /** The PostToolUse matcher that was written, and what the config added to the filter. Earlier releases kept less. */
   matcher: z.optional(z.string()),
   memoryServers: z.optional(z.array(z.string())),
+  pathParts: z.optional(z.array(z.string())),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 

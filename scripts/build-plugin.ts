@@ -3,9 +3,8 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { HOOK_BUNDLES, HOOKED_EVENTS, NODE_IS_MISSING } from '../install/bundles.js';
-import { buildHookGroup } from '../install/entries.js';
+import { buildHookGroups } from '../install/entries.js';
 import manifest from '../package.json' with { type: 'json' };
-import { createToolMatcher } from '../src/memory/servers.js';
 
 function writeJson(path: string, value: object): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -25,7 +24,7 @@ export async function buildPlugin(): Promise<void> {
   const { name, version, description, license } = manifest;
   const logging = HOOKED_EVENTS.map((event) => [
     event,
-    [buildHookGroup(event, spellCommand(`kit/${HOOK_BUNDLES[event]}`), createToolMatcher([]))],
+    buildHookGroups(event, spellCommand(`kit/${HOOK_BUNDLES[event]}`), { memoryServers: [], pathParts: [] }),
   ]);
   const report = {
     matcher: '^memtoll:report$',

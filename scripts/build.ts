@@ -60,6 +60,7 @@ const [kit, cli] = await Promise.all([
         out: name,
       })),
       { in: 'statusline/main.ts', out: 'statusline' },
+      { in: 'statusline/print-line.ts', out: 'print-line' },
       { in: 'statusline/previous-line.ts', out: 'previous-line' },
       { in: 'hooks/deferred.ts', out: 'deferred' },
       { in: 'hooks/archiver.ts', out: 'archiver' },
@@ -76,6 +77,7 @@ const [kit, cli] = await Promise.all([
     entryPoints: {
       memtoll: 'src/cli/bin.ts',
       worker: 'src/cli/worker.ts',
+      background: 'src/cli/background.ts',
       library: 'src/library.ts',
       'plugin-report': 'install/plugin/report-hook.ts',
     },

@@ -25,8 +25,6 @@ export interface Problem extends Savable {
   replayed?: Replayed;
   /** For a saving that is not a smaller main prompt, and so is priced by its rule. */
   savedUsdPerMonth?: number | null;
-  /** It may do harm, so the summary never names it as the next step. */
-  isAdvice?: boolean;
 }
 
 export interface Finding extends Problem {

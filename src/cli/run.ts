@@ -26,8 +26,11 @@ export async function run(process: NodeJS.Process, shippedFolder: string): Promi
     const where = locate(process.env);
     for (const path of mendTornFiles(where))
       tell(`A run that was killed left ${path} half written. It is now as it was before.`);
-    const program = createProgram({ where, cwd: process.cwd(), shippedFolder, onProgress: createProgressLine() });
-    await program.parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });
+    const later: string[][] = [];
+    const leaveForLater = (...projects: string[]): void => void later.push(projects);
+    const caller = { where, cwd: process.cwd(), shippedFolder, onProgress: createProgressLine(), leaveForLater };
+    await createProgram(caller).parseAsync(isSummary ? ['summary', ...args] : args, { from: 'user' });
+    if (later.length > 0) (await import('./start-background.js')).startBackground(caller, later.flat());
   } catch (error) {
     if (!(error instanceof CommanderError)) tell(`memtoll: ${describe(error)}`);
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;

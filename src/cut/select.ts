@@ -79,6 +79,9 @@ export function findLines(outline: Outline, range: LineRange, file: string, to: 
         `In ${file}, ${named} would split ${problem}. Take all of it: lines ${block.start + 1}-${block.end}.`,
       );
   }
+  // Fences inside a fence pair up for a reader, though not for a parser.
+  if (to !== 'rewrite' && lines.slice(first.start, last.end).filter((line) => FENCE.test(line)).length % 2 === 1)
+    throw new MemtollError(`In ${file}, ${named} would leave a code fence without its partner. Take the whole block.`);
   const [clause = ''] = (splitSentences(lines[first.start]?.replaceAll('`', '') ?? '')[0] ?? '').split(/: |：| [—–-] /);
   const opening = clause.split(' ', MAX_TITLE_WORDS).join(' ');
   const above = outline.sections.findLast(({ start }) => start <= first.start)?.title;
@@ -123,6 +126,8 @@ export interface Passage extends LineRange {
   /** Absent when the text is deleted or rewritten. */
   destination?: string;
   pointer?: string;
+  /** When the pointer says to read the text, if the plan named that. */
+  moment?: string;
   /** The words of a rewrite. */
   text?: string;
 }

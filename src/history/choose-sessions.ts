@@ -1,4 +1,6 @@
 // Which sessions a query needs, judged without opening any.
+
+import { readLastRowTime } from '../claude/transcript/last-row.js';
 import { listSessionFiles, type TranscriptFile } from '../claude/transcript/session-files.js';
 import { groupBy, sum } from '../system/statistics.js';
 import type { SessionEntry } from './session-entry.js';
@@ -16,10 +18,23 @@ const findFolder = ({ span, holdings }: SessionEntry): string | undefined =>
   span?.folder ?? holdings[0]?.transcripts.at(-1)?.folder;
 
 /** When a session ended, at the latest. One whose files have a made-up time counts as still running. */
-export function estimateEnd(entry: SessionEntry): number {
-  if (entry.span) return entry.span.lastAt;
-  const lastWrite = Math.max(...listTranscripts(entry).map((file) => file.modifiedAt));
-  return lastWrite < EARLIEST_REAL_TIME ? Number.MAX_SAFE_INTEGER : lastWrite;
+function estimateEnd(entry: SessionEntry): number {
+  return entry.span?.lastAt ?? Math.max(...listTranscripts(entry).map(estimateLastWrite));
+}
+
+const estimateLastWrite = ({ modifiedAt }: TranscriptFile): number =>
+  modifiedAt < EARLIEST_REAL_TIME ? Number.MAX_SAFE_INTEGER : modifiedAt;
+
+const lastRowTimes = new WeakMap<TranscriptFile, number>();
+
+/** Whether a session may have gone on until `time`. A copied file looks new, so its last rows decide. */
+export function mayReach(entry: SessionEntry, time: number): boolean {
+  if (entry.span || time === Number.NEGATIVE_INFINITY) return estimateEnd(entry) >= time;
+  return listTranscripts(entry).some((file) => {
+    if (estimateLastWrite(file) < time) return false;
+    if (!lastRowTimes.has(file)) lastRowTimes.set(file, readLastRowTime(file) ?? Number.POSITIVE_INFINITY);
+    return (lastRowTimes.get(file) as number) >= time;
+  });
 }
 
 export const sortByAge = (entries: readonly SessionEntry[]): SessionEntry[] =>
@@ -44,22 +59,11 @@ export function chooseNeighbours(
   return [...groupBy(started, ({ folder }) => folder)].flatMap(([folder, spans]) => {
     const neighbours = othersByFolder.get(folder) ?? [];
     const earliest = spans.reduce((at, { firstAt }) => Math.min(at, firstAt), Number.POSITIVE_INFINITY);
-    const originals = neighbours.filter((entry) => estimateEnd(entry) >= earliest);
+    const originals = neighbours.filter((entry) => mayReach(entry, earliest));
     if (baselineAt === undefined) return originals;
     const archived = neighbours.filter(({ span }) => span);
     const before = archived.filter((entry) => estimateEnd(entry) <= baselineAt).length;
     const baseline = archived.slice(Math.max(0, before - BASELINE_SESSIONS), before + BASELINE_SESSIONS);
     return [...new Set([...baseline, ...originals])];
-  });
-}
-
-/** The oldest transcripts that history lacks, since the client deletes those first. */
-export function chooseBackfill(entries: readonly SessionEntry[], budgetBytes: number): SessionEntry[] {
-  let leftBytes = budgetBytes;
-  return entries.filter((entry) => {
-    if (entry.span || leftBytes <= 0) return false;
-    const sizeBytes = countBytes(entry);
-    leftBytes -= sizeBytes;
-    return sizeBytes > 0;
   });
 }

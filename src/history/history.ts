@@ -9,14 +9,12 @@ import { groupBy } from '../system/statistics.js';
 import { describeMissingAccounts, listAccounts } from './accounts.js';
 import { type Archive, createArchive } from './archive.js';
 import { listHoldings } from './catalog.js';
-import { chooseBackfill, chooseNeighbours, estimateEnd, sortByAge } from './choose-sessions.js';
+import { chooseNeighbours, countBytes, mayReach, sortByAge } from './choose-sessions.js';
 import { orWarn } from './projects.js';
 import type { Span } from './session-entry.js';
 import { createEntry, describeUnreadable, openEntry, type SessionEntry } from './session-entry.js';
 import { tidy } from './tidy.js';
 import { countWorkers, startWorkers } from './workers.js';
-
-const DEFAULT_BACKFILL_BYTES = 8 * 1024 * 1024;
 
 export interface HistoryQuery {
   /** Sessions that ended before this may be left out. */
@@ -25,8 +23,6 @@ export interface HistoryQuery {
   baselineAt?: number;
   /** Narrows the sessions by id. */
   wants?(id: string): boolean;
-  /** How much of the older transcripts to archive on the way, before the client deletes them. */
-  backfillBytes?: number;
   launchOnDisk: Archive['launchOnDisk'];
   /** The script of a worker thread. Without it, even a large history is read on this thread alone. */
   workerScript?: string;
@@ -38,6 +34,8 @@ export interface History {
   /** Every session, with its transcripts if they still exist. */
   files: ReadonlyMap<string, SessionFiles | undefined>;
   warnings: ReadonlySet<string>;
+  /** Some transcripts that the query did not need are not archived yet. */
+  hasBacklog: boolean;
 }
 
 /** Gives a session's record. A listing in it is one load, which `unpackRecord` splits by source. */
@@ -65,7 +63,7 @@ export function walkHistory(
     [...groupBy(holdings, ({ id }) => id)].map(([id, held]) => createEntry(archive, id, held, cached.get(id))),
   );
   const { since = Number.NEGATIVE_INFINITY } = query;
-  const isWanted = (entry: SessionEntry): boolean => estimateEnd(entry) >= since && query.wants?.(entry.id) !== false;
+  const isWanted = (entry: SessionEntry): boolean => query.wants?.(entry.id) !== false && mayReach(entry, since);
   const unvisited = new Set(entries);
   const visit = (entry: SessionEntry): void => {
     unvisited.delete(entry);
@@ -93,7 +91,7 @@ export function walkHistory(
     query.onProgress?.(wanted.length, wanted.length);
   }
   chooseNeighbours(wanted.filter(isWanted), [...unvisited], query.baselineAt).forEach(visit);
-  chooseBackfill([...unvisited], query.backfillBytes ?? DEFAULT_BACKFILL_BYTES).forEach(visit);
+  const hasBacklog = [...unvisited].some((entry) => !entry.span && countBytes(entry) > 0);
 
   if (entries.some(({ id, span }) => span?.version !== cached.get(id)?.version))
     cache.write(entries.flatMap(({ id, span }) => (span?.version ? [[id, span]] : [])));
@@ -103,7 +101,7 @@ export function walkHistory(
   const sessions = entries.filter((entry) => entry.span || findTranscripts(entry));
   const withSessions = sessions.flatMap((entry) => entry.holdings.map(({ account }) => account));
   describeMissingAccounts(accounts, withSessions).forEach(warn);
-  return { files: new Map(sessions.map((entry) => [entry.id, findTranscripts(entry)])), warnings };
+  return { files: new Map(sessions.map((entry) => [entry.id, findTranscripts(entry)])), warnings, hasBacklog };
 }
 
 export function loadHistory(where: Locations, query: HistoryQuery): History {

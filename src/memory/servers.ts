@@ -1,5 +1,5 @@
 // The one list of MCP servers that hold memory.
-import { FILE_TOOLS, parseServerTool, SERVER_TOOL_PREFIX, toServerKey } from '../claude/tool-names.js';
+import { parseServerTool, SEARCH_TOOL, SERVER_TOOL_PREFIX, toServerKey } from '../claude/tool-names.js';
 import type { SourceRules } from '../config/config.js';
 import { memoize } from '../system/memoize.js';
 
@@ -76,5 +76,5 @@ export function createToolMatcher(memoryServers: readonly string[]): string {
     `.*__(${KNOWLEDGE_GRAPH_TOOLS}|search_nodes)`,
     ...memoryServers.map((name) => `${toServerKey(name)}__.*`),
   ];
-  return `^(${FILE_TOOLS.join('|')}|${SERVER_TOOL_PREFIX}(${servers.join('|')}))$`;
+  return `^(${SEARCH_TOOL}|${SERVER_TOOL_PREFIX}(${servers.join('|')}))$`;
 }

@@ -8,4 +8,6 @@ export interface Caller {
   shippedFolder: string;
   /** Told how far the reading of sessions has come. The last call has `done` equal to `total`. */
   onProgress?(done: number, total: number): void;
+  /** Has history filled in the background once the command has printed, and then these projects judged. */
+  leaveForLater?(...projects: string[]): void;
 }

@@ -54,7 +54,7 @@ export async function withSample<Result>(
     unpackSample(JSON.parse(gunzipSync(packed).toString()), home);
     excludeFilesAbove(home);
     const where = { env: {}, home, claude, managed: join(home, 'managed'), state: join(claude, 'memtoll') };
-    return await use({ ...caller, cwd: join(home, 'api'), where });
+    return await use({ ...caller, cwd: join(home, 'api'), where, leaveForLater: undefined });
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -43,6 +43,7 @@ const prepareQuery = (caller: Caller, { period, baselineAt, wants }: WorkspaceQu
 export function openTotals(caller: Caller, query: WorkspaceQuery): HistoryTotals {
   const config = readConfig(caller.where);
   const history = loadTotals(caller.where, prepareQuery(caller, query), query.period ?? ALL_TIME, config);
+  if (history.hasBacklog) caller.leaveForLater?.();
   if (query.project === undefined) return history;
   return { ...history, totals: history.totals.filter(chooseProject(caller, query.project).includes) };
 }
@@ -50,6 +51,7 @@ export function openTotals(caller: Caller, query: WorkspaceQuery): HistoryTotals
 /** Trial sessions are left out, unless sessions are asked for by id. */
 export function openHistory(caller: Caller, query: WorkspaceQuery): History {
   const history = loadHistory(caller.where, prepareQuery(caller, query));
+  if (history.hasBacklog) caller.leaveForLater?.();
   return query.wants ? history : { ...history, records: history.records.filter((record) => !isTrial(record)) };
 }
 

@@ -6,7 +6,7 @@ import { cacheFolder, type Locations } from './locations.js';
 import { removeQuietly, writePrivate } from './private-files.js';
 
 /** The build fills this in, so that no entry outlives the code that wrote it. */
-const FORMAT = process.env.MEMTOLL_BUILD_ID ?? 'unbuilt';
+export const BUILD_ID = process.env.MEMTOLL_BUILD_ID ?? 'unbuilt';
 /** It tells memtoll's entries from other files in the folder. */
 const CACHE_SUFFIX = '.memtoll-cache';
 
@@ -20,16 +20,19 @@ export interface CacheEntry<Value> {
   remove(): void;
 }
 
+export const locateCache = (where: Locations, key: string): string =>
+  join(cacheFolder(where), hashText(key) + CACHE_SUFFIX);
+
 /** `key` says what is kept, and `stamp` what it was computed from. The value must survive JSON. */
 export function openCache<Value>(where: Locations, key: string, stamp: string = ''): CacheEntry<Value> {
-  const path = join(cacheFolder(where), hashText(key) + CACHE_SUFFIX);
+  const path = locateCache(where, key);
   const read = (): Value | undefined => {
     const entry = readFields(path);
-    return entry.format === FORMAT && entry.key === key && entry.stamp === stamp ? (entry.value as Value) : undefined;
+    return entry.format === BUILD_ID && entry.key === key && entry.stamp === stamp ? (entry.value as Value) : undefined;
   };
   const write = (value: Value): void => {
     try {
-      writePrivate(path, JSON.stringify({ format: FORMAT, key, stamp, value }));
+      writePrivate(path, JSON.stringify({ format: BUILD_ID, key, stamp, value }));
     } catch {
       // It will be computed again.
     }

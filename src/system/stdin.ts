@@ -1,44 +1,22 @@
-import { readSync } from 'node:fs';
-import { errorCode } from './errors.js';
-import { MAX_TEXT_BYTES } from './files.js';
-import { asFields, type Fields, isFields, parseJson } from './json.js';
+import { fstatSync, readFileSync, writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type * as Tty from 'node:tty';
+import type { Fields } from './json.js';
+import { asFields, parseJson } from './json.js';
 
-const QUIET_LIMIT_MS = 700;
-const TOTAL_LIMIT_MS = 3000;
-const POLL_MS = 2;
-const CHUNK_BYTES = 64 * 1024;
+const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin. To see your figures, run "memtoll".\n';
 
-function sleep(durationMs: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, durationMs);
-}
+/** `node:tty` takes longer to load than a whole hook takes to run, so it is asked only about a device. */
+const isTerminal = (): boolean =>
+  fstatSync(0).isCharacterDevice() && (createRequire(process.execPath)('node:tty') as typeof Tty).isatty(0);
 
-/** The next bytes. There are none at the end of the input, or once its writer has stalled. */
-function readChunk(): Buffer {
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  const giveUpAt = Date.now() + QUIET_LIMIT_MS;
-  for (;;) {
-    try {
-      // Outside Windows, opening `process.stdin` makes a pipe non-blocking, so an empty one throws EAGAIN here.
-      return chunk.subarray(0, readSync(process.stdin.fd, chunk));
-    } catch (error) {
-      if (errorCode(error) !== 'EAGAIN' || Date.now() > giveUpAt) return chunk.subarray(0, 0);
-      sleep(POLL_MS);
-    }
-  }
-}
-
-/** Reads one JSON object. Returns as soon as it is whole, and gives up on a writer that stalls. */
+/** Reads one JSON object. Claude Code always closes the pipe, and a terminal is not waited for. */
 export function readStdin(): { text: string; fields: Fields } {
-  const giveUpAt = Date.now() + TOTAL_LIMIT_MS;
-  const chunks: Buffer[] = [];
-  for (let sizeBytes = 0; ; ) {
-    const chunk = readChunk();
-    chunks.push(chunk);
-    sizeBytes += chunk.length;
-    const isOver = chunk.length === 0 || sizeBytes > MAX_TEXT_BYTES || Date.now() > giveUpAt;
-    if (!isOver && !chunk.toString().trimEnd().endsWith('}')) continue;
-    const text = Buffer.concat(chunks).toString();
-    const value = parseJson(text);
-    if (isOver || isFields(value)) return { text, fields: asFields(value) };
+  try {
+    if (isTerminal()) writeSync(2, FROM_TERMINAL);
+    const text = isTerminal() ? '' : readFileSync(0, 'utf8');
+    return { text, fields: asFields(parseJson(text)) };
+  } catch {
+    return { text: '', fields: {} };
   }
 }

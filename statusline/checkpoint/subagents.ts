@@ -6,6 +6,8 @@ import { type Cursor, findPosition, isCurrent, readOnward } from './cursor.js';
 
 /** Only the latest few keep their position. Another is read again from its start if it should ever grow. */
 const ACTIVE_SUBAGENTS = 4;
+/** One that has written nothing for this long has most likely ended. */
+const IDLE_MS = 120_000;
 
 /** By the subagent's id. */
 export type SubagentCursors = Record<string, Cursor | undefined>;
@@ -36,7 +38,7 @@ export function advanceSubagents(
       cursor = readOnward(file, from, context).cursor;
       hasRead = true;
     }
-    const isRetired = at < files.length - ACTIVE_SUBAGENTS;
+    const isRetired = at < files.length - ACTIVE_SUBAGENTS || Date.now() - file.modifiedAt > IDLE_MS;
     after[id] = cursor && isRetired && isCurrent(cursor, file) ? { totals: cursor.totals } : cursor;
   }
   return after;

@@ -1,9 +1,12 @@
 // Repeats real transcripts under fresh ids until they are as large as a benchmark needs.
 import { createHash } from 'node:crypto';
-import { appendFileSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { HOUR_MS } from '../../src/system/time.js';
+import { groupBy } from '../../src/system/statistics.js';
+import { DAY_MS, HOUR_MS } from '../../src/system/time.js';
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 const MEGABYTE = 1e6;
 const ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<=\b(?:msg|req|toolu)_)\w{12,}/g;
@@ -16,16 +19,27 @@ function refreshIds(text, round) {
 const shiftTimes = (text, ms) =>
   text.replace(/(?<="timestamp":")\d{4}-[^"]+/g, (time) => new Date(Date.parse(time) + ms).toISOString());
 
-/** `folder` is a Claude Code config folder, or holds several. It is only read. Gives the megabytes written. */
+const findLastTime = (text) => Date.parse(text.match(/(?<="timestamp":")\d{4}-[^"]+/g)?.at(-1));
+
+/**
+ * Spreads the sessions evenly over the last 30 days. Gives the megabytes written.
+ * `folder` is a Claude Code config folder, or holds several. It is only read.
+ */
 export function growHistory(place, folder, megabytes) {
   const names = globSync('**/projects/**/*.{jsonl,meta.json}', { cwd: folder, dot: true }).sort();
   if (names.length === 0) throw new Error(`${folder} holds no transcripts. Name a Claude Code config folder.`);
+  const sessions = [...groupBy(names, (name) => name.replace(/\.jsonl$|\/subagents\/.*/, '')).values()];
   let bytes = 0;
-  for (let round = 0; bytes < megabytes * MEGABYTE; round++) {
-    for (const name of names) {
-      const text = shiftTimes(refreshIds(readFileSync(join(folder, name), 'utf8'), round), -(round % 700) * HOUR_MS);
-      place.write(join(place.claude, refreshIds(name.replace(/^(?:.*?\/)?projects\//, 'projects/'), round)), text);
-      bytes += Buffer.byteLength(text);
+  for (let at = 0; bytes < megabytes * MEGABYTE; at++) {
+    const [files, round] = [sessions[at % sessions.length], Math.floor(at / sessions.length)];
+    const texts = files.map((name) => readFileSync(join(folder, name), 'utf8'));
+    const endedAt = Date.now() - ((at * GOLDEN_RATIO) % 1) * 30 * DAY_MS;
+    const lastTime = Math.max(...texts.map((text) => findLastTime(text) || 0)) || endedAt;
+    for (const [index, name] of files.entries()) {
+      const path = join(place.claude, refreshIds(name.replace(/^(?:.*?\/)?projects\//, 'projects/'), round));
+      place.write(path, shiftTimes(refreshIds(texts[index], round), endedAt - lastTime));
+      utimesSync(path, new Date(endedAt), new Date(endedAt));
+      bytes += statSync(path).size;
     }
   }
   return Math.round(bytes / MEGABYTE);

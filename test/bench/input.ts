@@ -10,9 +10,11 @@ export function writeNotes(place, count) {
   const writer = new TranscriptWriter({ sessionId: 'questions', cwd: place.project, at: Date.now() });
   for (let at = 0; at < count; at++) {
     const parts = [0, 1, 2].map(() => makeNote(random, `${random.pick(SUBJECTS)}${at}`));
-    place.write(join(place.memory, `note${at}.md`), parts.map((part) => part.text).join('\n'));
+    const text = parts.map((part) => part.text).join('\n');
+    const file_path = place.write(join(place.memory, `note${at}.md`), text);
     const fact = random.pick(random.pick(parts).facts);
-    writer.prompt(fact.question).reply({ text: fact.answer });
+    writer.prompt(fact.question).use('Read', { file_path }, text).reply({ text: fact.answer });
+    writer.compact();
   }
   place.write(join(place.transcripts, 'questions.jsonl'), writer.take());
 }

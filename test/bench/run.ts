@@ -4,7 +4,11 @@ import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaSync } from 'execa';
+import { globSync } from 'tinyglobby';
 import { formatCount, formatTokens, plural } from '../../src/system/format-numbers.js';
+import { bash, read } from '../e2e/calls.js';
+import { listHookStarts } from '../e2e/hook-starts.js';
+import { createWorld, tool } from '../e2e/world.js';
 import { BIN, createHome, kitScript, ROOT } from '../support/home.js';
 import { cachedPackage } from '../support/packages.js';
 import { hasDuckDb, TEAM_QUERY } from '../support/team-query.js';
@@ -25,6 +29,33 @@ const against = (names, ...baselines) => Object.fromEntries(names.map((name) => 
 
 let recording = null;
 const record = () => (recording ??= recordSessions());
+
+const findTranscripts = async () =>
+  flags.from ? resolve(process.env.INIT_CWD ?? '.', flags.from) : (await record()).world.claude;
+const describeHistory = (megabytes) =>
+  `${flags.from ? 'Your' : 'Recorded'} transcripts grown to ${formatCount(megabytes)} MB`;
+const ccusage = () => ({ command: [join(cachedPackage('ccusage', '20.0.24'), '.bin/ccusage'), 'daily', '--offline'] });
+
+async function measureFirstRun(place, wanted, { isCopied }) {
+  const megabytes = growHistory(place, await findTranscripts(), wanted * scale);
+  if (isCopied) for (const path of globSync('**', { cwd: place.claude, absolute: true })) execaSync('touch', [path]);
+  // The background work stops at its next session once its lock is gone.
+  const forget = () => execaSync('sh', ['-c', 'for at in 1 2 3; do sleep 0.5; rm -rf "$0"; done; true', place.state]);
+  const cases = {
+    'The very first memtoll': { command: memtoll(), before: forget },
+    ccusage: { ...ccusage(), before: forget },
+    'What it leaves to the background': {
+      command: [node, join(ROOT, 'dist/background.js')],
+      before: forget,
+      rounds: 1,
+    },
+  };
+  printTable(
+    `${describeHistory(megabytes)}${isCopied ? ', freshly copied' : ''}`,
+    measure(place, cases, flags.large ? 1 : 5),
+    against(Object.keys(cases).toSpliced(1, 1), 'ccusage'),
+  );
+}
 
 const suites = {
   async live(place) {
@@ -76,11 +107,29 @@ const suites = {
     console.log(`\nThe status line caught up in ${plural(firstRuns, 'run')}.`);
   },
 
+  async starts() {
+    const world = await createWorld();
+    world.write('docs/a.md', 'Notes.\n');
+    const calls = Array.from({ length: 100 }, (_, at) => {
+      const file_path = world.write(`src/f${at}.ts`, '1\n');
+      if (at % 10 === 0) return at % 20 === 0 ? read(world, 'docs/a.md') : bash('cat docs/a.md');
+      return [
+        read(world, file_path),
+        bash(`wc ${file_path}`),
+        tool('Write', { file_path: `${file_path}x`, content: '1' }),
+      ][at % 3];
+    });
+    const starts = await listHookStarts(world, calls).finally(world.remove);
+    console.log(`\nThe client started the hook ${starts.length} times in ${calls.length} calls, a tenth on Markdown.`);
+  },
+
+  first: (place) => measureFirstRun(place, 500, { isCopied: false }),
+  copied: (place) => measureFirstRun(place, 165, { isCopied: true }),
+
   async history(place) {
-    const folder = flags.from ? resolve(process.env.INIT_CWD ?? '.', flags.from) : (await record()).world.claude;
-    const megabytes = growHistory(place, folder, Number(flags.megabytes) * scale);
+    const megabytes = growHistory(place, await findTranscripts(), Number(flags.megabytes) * scale);
     const cases = {
-      ccusage: { command: [join(cachedPackage('ccusage', '20.0.24'), '.bin/ccusage'), 'daily', '--offline'] },
+      ccusage: ccusage(),
       'First summary': { command: memtoll('--all', '--by', 'day'), before: () => remove(place.state) },
       'The same, cached': { command: memtoll('--all', '--by', 'day') },
       'Parsing every line, and no more': { command: [node, join(ROOT, 'test/bench/parse-lines.mjs'), place.claude] },
@@ -88,7 +137,7 @@ const suites = {
       'HTML report': { command: memtoll('--all', '--format', 'html', '--out', 'report.html'), rounds: 1 },
     };
     printTable(
-      `${flags.from ? 'Your' : 'Recorded'} transcripts grown to ${formatCount(megabytes)} MB`,
+      describeHistory(megabytes),
       measure(place, cases, flags.large ? 1 : 5),
       against(Object.keys(cases).slice(1, 5), 'ccusage'),
     );
@@ -106,6 +155,22 @@ const suites = {
     printTable(
       `${formatCount(220 * scale)} notes, ${formatTokens(noteTokens)} tokens, ${formatCount(pairs)} pairs`,
       measure(place, { replay: { command: memtoll('replay') } }, flags.large ? 1 : 3),
+    );
+  },
+
+  async recall(place) {
+    writeNotes(place, 220 * scale);
+    const question = 'Which port does the billing service use?';
+    const notes = measure(place, { recall: { command: memtoll('recall', question) } }, 5);
+    printTable(`${formatCount(220 * scale)} notes of about 4,500 tokens`, notes);
+    const { project } = (await record()).world;
+    const megabytes = growHistory(place, (await record()).world.claude, 200 * scale);
+    // The recorded sessions are those of this project.
+    const inProject = ['sh', '-c', 'cd "$0" && exec "$@"', project];
+    const command = [...inProject, ...memtoll('recall', 'how are tokens counted', '--sessions')];
+    printTable(
+      `Recorded transcripts grown to ${megabytes} MB`,
+      measure(place, { 'recall --sessions': { command } }, 5),
     );
   },
 
@@ -129,7 +194,11 @@ const unknown = positionals.find((name) => !(name in suites));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(suites).join(', ')}.`);
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0].model}`);
 try {
-  for (const name of positionals.length > 0 ? positionals : flags.from ? ['history'] : Object.keys(suites)) {
+  for (const name of positionals.length > 0
+    ? positionals
+    : flags.from
+      ? ['first', 'copied', 'history']
+      : Object.keys(suites)) {
     const place = createHome();
     try {
       await suites[name](place);

@@ -170,6 +170,7 @@ it.each([
   [doc({ path: '.claude/commands/a.md' }), 'would load by itself'],
   [doc({ path: 'readme.md' }), 'only in case'],
   [doc({ to: 'rule', paths: ['*.@(ts|tsx)'] }), 'never matches'],
+  [[{ to: 'doc', lines: [5, 8] }], 'would split a code block'],
   [[{ to: 'rewrite', lines: [3, 3], text: 'See @README.md' }], 'would import'],
   [[{ to: 'rewrite', lines: [7, 8], text: 'npm test' }], 'leave a code block or a comment open'],
   [[{ to: 'rewrite', lines: [3, 3], text: 'Tea. <!-- ' }], 'leave a code block or a comment open'],
@@ -206,4 +207,17 @@ it('does not write through a CLAUDE.md that links out of the project', async () 
     warnings: [expect.stringContaining('link to a file outside')],
   });
   expect((await runMoves(place, doc({ file: 'CLAUDE.local.md' }))).stderr).toContain('a plan may not change it');
+});
+
+it('never leaves the outer fence of a template behind', async () => {
+  const place = createShop(
+    '# Shop\n\nText.\n\n```markdown\n1. Run:\n   ```sh\n   make\n   ```\n2. Rest.\n```\n\nMore.\n',
+  );
+  expect((await runMoves(place, [{ to: 'doc', lines: [3, 10] }])).stderr).toContain('without its partner');
+});
+
+it('leaves one dividing line where a section between two is deleted', async () => {
+  const place = createShop('# Shop\n\n---\n\n## Old\n\nText.\n\n---\n\n## New\n');
+  await runMoves(place, [{ to: 'delete', sections: ['Old'] }]);
+  expect(place.read('CLAUDE.md')).toBe('# Shop\n\n---\n\n## New\n');
 });

@@ -11,15 +11,12 @@ const readEvents = (place) => readEventLog(join(place.state, 'events/one.jsonl')
 describe.each([...HOOKS, 'statusline'])('%s', (script) => {
   const quiet = { exitCode: 0, stderr: '', stdout: script === 'statusline' ? expect.stringMatching(/^mem \S+$/) : '' };
 
-  it('exits 0 on empty, garbage and never-closed stdin', async () => {
+  it('exits 0 on empty, garbage and absent stdin', async () => {
     const place = testHome();
     const garbage = ['', '\0\xff{', '{"session_id":7,"cwd":[],"transcript_path":"/dev/zero"}'];
-    const leftOpen = ['', '{"session_id":'].map((written) => {
-      const child = place.kit(script, null, { input: undefined, stdin: 'pipe' });
-      child.stdin.write(written);
-      return child;
-    });
-    const runs = [...garbage.map((input) => place.kit(script, null, { input })), ...leftOpen];
+    const runs = [...garbage.map((input) => ({ input })), { input: undefined, stdin: 'ignore' }].map((more) =>
+      place.kit(script, null, more),
+    );
     for (const result of await Promise.all(runs)) expect(result).toMatchObject(quiet);
   });
 

@@ -28,10 +28,7 @@ it.each([
   'github__list_members',
 ])('does not take mcp__%s for memory', (name) => expect(findMemoryTool(`mcp__${name}`, RULES)).toBeUndefined());
 
-it("lets the client's file tools through the matcher, and no other", () => {
-  expect(['Read', 'Bash', 'Edit', 'WebFetch', 'mcp__github__get_pr'].filter((name) => matcher.test(name))).toEqual([
-    'Read',
-    'Bash',
-    'Edit',
-  ]);
+it('lets no other tool through the matcher than Grep, which cannot be filtered', () => {
+  const names = ['Read', 'Grep', 'WebFetch', 'mcp__github__get_pr'];
+  expect(names.filter((name) => matcher.test(name))).toEqual(['Grep']);
 });

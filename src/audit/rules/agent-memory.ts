@@ -48,7 +48,6 @@ export const agentMemory: AuditRule = {
           evidence: `Each of its ${plural(own.length, 'run')} carried ${formatEstimate(tokens)} tokens of it. "omitClaudeMd: true" in its front matter leaves that out, your rules and bans too, so first copy those that it needs into its prompt.`,
           savedTokens,
           savedUsdPerMonth: priceSaving(context, [{ savedTokens, replayed }]).usdPerMonth,
-          isAdvice: true,
         },
       ];
     });

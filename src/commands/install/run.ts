@@ -7,6 +7,8 @@ import { type InstallScope, planInstall } from '../../../install/plan.js';
 import type { Panel } from '../../output/document.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
+import { listFolder } from '../../system/files.js';
+import { transcriptsFolder } from '../../system/locations.js';
 import { fromHome } from '../../system/paths.js';
 import { showChange } from '../../terminal/show-settings-change.js';
 import { confirm, print, show } from '../../terminal/terminal.js';
@@ -56,6 +58,7 @@ export async function run(caller: Caller, options: InstallOptions): Promise<void
   if (options.dryRun) return show([[note('Dry run: nothing was changed.')]]);
   if (!(await confirm('Install?', options))) return;
   const backup = applyInstall(caller.where, plan, caller.shippedFolder);
+  if (listFolder(transcriptsFolder(caller.where)).length > 0) caller.leaveForLater?.();
   show([
     [
       backup !== undefined && note(`Backup: ${backup}`),

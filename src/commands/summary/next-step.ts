@@ -1,49 +1,40 @@
-// Chooses the summary's last line. Judging a project takes a second, so its answer is kept until its files change.
+// Chooses the summary's last line. Nobody waits for it: where judging a project would take long, that is left for later.
 
-import { join } from 'node:path';
-import { listSettingsPaths, SETTINGS_SCOPES } from '../../claude/settings.js';
-import { PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from '../../config/config.js';
+import { listSessionFiles } from '../../claude/transcript/session-files.js';
 import type { Figures } from '../../figures/figures.js';
 import { sumCosts } from '../../figures/source-tally.js';
 import type { NextStep, Summary } from '../../figures/summary.js';
-import { KIND_TRAITS } from '../../memory/source-kinds.js';
+import type { HistoryTotals } from '../../project/cached-totals.js';
 import type { Caller } from '../../project/caller.js';
-import { openCache } from '../../system/cache.js';
-import { MemtollError } from '../../system/errors.js';
-import { stampFile, tryStat } from '../../system/files.js';
-import { hashText } from '../../system/hash.js';
-import { formatIsoDay } from '../../system/time.js';
+import { readKeptStep } from '../../project/kept-step.js';
+import { tryStat } from '../../system/files.js';
+import { sum } from '../../system/statistics.js';
+import { DAY_MS } from '../../system/time.js';
 
 const JUDGED_PROJECTS = 3;
+/** Up to this much history is read in about half a second. */
+const QUICK_BYTES = 8 * 1024 * 1024;
 
-function stampProject({ where }: Caller, { project, memory }: Summary['projects'][number]): string {
-  const loaded = memory.sources.filter(({ kind }) => KIND_TRAITS[kind].isLaunchFile).map(({ name }) => name);
-  const settings = SETTINGS_SCOPES.flatMap((scope) => listSettingsPaths(scope, where, project));
-  const configs = [join(where.state, USER_CONFIG_FILE), join(project, PROJECT_CONFIG_FILE)];
-  return [...loaded.sort(), ...settings, ...configs].map(stampFile).join();
-}
-
-async function findProjectStep(caller: Caller, figures: Summary['projects'][number]): Promise<NextStep | null> {
-  const stamp = [stampProject(caller, figures), formatIsoDay(Date.now()), figures.sessions].join();
-  const cache = openCache<NextStep | null>(caller.where, `next step ${figures.project} ${hashText(stamp)}`);
-  const known = cache.read();
-  if (known !== undefined) return known;
-  const { findBestStep } = await import('../../audit/best-step.js');
-  try {
-    const step = await findBestStep(caller, figures.project);
-    cache.write(step);
-    return step;
-  } catch (error) {
-    // The command that reads the project names what is wrong with it.
-    if (error instanceof MemtollError) return null;
-    throw error;
-  }
+async function findProjectStep(caller: Caller, folder: string, history: HistoryTotals): Promise<NextStep | null> {
+  const kept = readKeptStep(caller.where, folder);
+  const lastStart = history.totals.findLast(({ project }) => project === folder)?.startedAt ?? 0;
+  if (kept && kept.at >= Math.max(lastStart, Date.now() - DAY_MS)) return kept.step;
+  const bytes = sum(
+    [...history.files.values()]
+      .flatMap((files) => (files ? listSessionFiles(files) : []))
+      .map(({ sizeBytes }) => sizeBytes),
+  );
+  if (bytes <= QUICK_BYTES || !caller.leaveForLater)
+    return (await import('../../audit/best-step.js')).judgeProject(caller, folder);
+  caller.leaveForLater(folder);
+  return kept?.step ?? null;
 }
 
 /** `days` is the length of the summary's period, over which another cache lifetime would have saved what it did. */
 export async function chooseNextStep(
   caller: Caller,
   { projects, nextStep }: Summary,
+  history: HistoryTotals,
   days: number,
 ): Promise<NextStep | null> {
   const weigh = ({ memory, extensions }: Figures): number => sumCosts([memory, extensions]) ?? 0;
@@ -52,7 +43,7 @@ export async function chooseNextStep(
     .sort((a, b) => weigh(b) - weigh(a))
     .slice(0, JUDGED_PROJECTS);
   const steps = [nextStep];
-  for (const project of judged) steps.push(await findProjectStep(caller, project));
+  for (const { project } of judged) steps.push(await findProjectStep(caller, project, history));
   // A busy day is not taken for every day of the month.
   const perMonth = ({ action, savedUsd }: NextStep): number =>
     action === 'cache-lifetime' ? (savedUsd * 30) / Math.max(7, days) : savedUsd;

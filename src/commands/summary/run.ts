@@ -111,7 +111,7 @@ async function render(
     nextStep:
       options.by || options.format === 'csv' || options.format === 'html'
         ? figures.nextStep
-        : await chooseNextStep(caller, figures, days),
+        : await chooseNextStep(caller, figures, history, days),
     lastCut: options.by || options.redact || options.demo ? null : judgeLastCut(caller, projects),
     warnings: [...notices, ...history.warnings, ...figures.warnings],
     costs: options.costs ? measureFourCosts(workspace().sessions, figures.totals, readFileAge) : undefined,

@@ -11,10 +11,14 @@ import { MILLION } from '../../pricing/look-up.js';
 import type { Ending } from '../../system/bounded-process.js';
 import { MemtollError } from '../../system/errors.js';
 import type { Locations } from '../../system/locations.js';
+import { sum } from '../../system/statistics.js';
 import { tokensOfText } from '../../tokens/estimate.js';
+import { tokensIn } from '../../tokens/size.js';
 import { buildWhatIsAllowed } from '../build-cut.js';
+import type { Move } from '../cut.js';
 import type { Mask } from '../diff.js';
 import { findSecretRewrite } from '../edit/reword.js';
+import type { EditableProject } from '../editable-project.js';
 import { resolveSpelling } from '../editable-project.js';
 import { parseOrList } from '../plan/read-plan.js';
 import type { PlanMove } from '../plan/schema.js';
@@ -87,6 +91,12 @@ export interface Answer {
   costUsd?: number;
 }
 
+/** The copies of its bans would leave two texts to keep in step, for little or no gain. */
+function isMostlyCopied({ model }: EditableProject, { planned, destination, unloaded, savedTokens }: Move): boolean {
+  const importedTokens = sum(unloaded.map(({ size }) => tokensIn(size, model)));
+  return planned.to === 'pointer' ? savedTokens < importedTokens / 2 : destination !== undefined && savedTokens < 0;
+}
+
 /** Checks a model's moves as any plan's. It may change only the files that the brief showed. */
 export function checkAnswer({ survey }: Trim, value: unknown, mask: Mask): Answer {
   const { project } = survey;
@@ -103,7 +113,7 @@ export function checkAnswer({ survey }: Trim, value: unknown, mask: Mask): Answe
     faults.flatMap(({ move, reason }) => (reason ? [] : move)),
   );
   return {
-    moves: cut.moves.map(({ planned }) => planned),
+    moves: cut.moves.filter((move) => !isMostlyCopied(project, move)).map(({ planned }) => planned),
     problems: [...faults, ...refusals].flatMap(({ move, reason }) =>
       reason ? mask(`moves[${(answer.moves as PlanMove[]).indexOf(move)}]: ${reason}`) : [],
     ),

@@ -39,7 +39,7 @@ Each move has "to", "file" and a "why" of a few words. No two moves may share a 
 - Moved text goes verbatim. Several moves may name one "path", and an existing document or rule gains the text at its end.
 - A pointer stays, under the first heading of the lines. It costs about 35 tokens, so move neighbours in one range. A rule leaves none.
 - "when" ends the sentence "read it …". Name the moment, as in "before adding a migration": it is how the text is found again.
-- "pointer" replaces that whole sentence and must hold {path}. Use it when the file is not in English. Equal pointers stay once.
+- "pointer" replaces that whole sentence and must hold {path}. Use it when the file is not in English. Moves with the same "path" and "when" share one pointer.
 - "keep" says what also stays, as a copy with its heading: use "bans", or "rules" to keep every must and always too.
 
 For example: {"to": "doc", "file": "CLAUDE.md", "lines": [40, 95], "path": "docs/schema.md", "when": "before writing a query", "keep": "bans", "why": "reference"}`;

@@ -96,8 +96,11 @@ export function cutFile(project: EditableProject, paths: FreePaths, file: OpenFi
     }),
   );
   const passages = requireApart(placed);
-  // Moves to one file that word their pointers alike need only the first.
-  for (const [, ...repeats] of groupBy(passages, ({ pointer }) => pointer).values())
+  // Moves to one file, for one moment, need only the first pointer.
+  for (const [, ...repeats] of groupBy(
+    passages,
+    (each) => `${each.destination} ${each.moment ?? each.pointer}`,
+  ).values())
     for (const passage of repeats) passage.pointer = undefined;
   const rewritten = rewrite({ ...outline, lines }, passages, createLinkSpeller(source.path));
   const lineEnd = lines[0]?.endsWith('\r\n') ? '\r\n' : '\n';

@@ -17,7 +17,7 @@ import { listLiveImports } from './imports.js';
 import { findKeptLines } from './keep.js';
 import { findOtherReader } from './other-readers.js';
 import { MAX_DESCRIPTION_CHARACTERS, spellListing, takeSkill } from './skill.js';
-import type { OpenFile } from './source.js';
+import type { OpenFile, Source } from './source.js';
 
 export interface PlacedText {
   passages: Passage[];
@@ -46,8 +46,11 @@ function groupNeighbours({ outline, managed, source }: OpenFile, parts: readonly
   return groups;
 }
 
-/** It stays just above the pointer, which need not say it again. */
-const isLongHeading = ({ depth, title }: Part): boolean => depth !== undefined && title.split(' ').length > 3;
+/** A longer title is a heading that stays just above the pointer, or else the cut-off start of a sentence. */
+const MAX_TITLE_WORDS = 4;
+
+const nameSubject = ({ title }: Part, { isIndex }: Source): string =>
+  title.split(' ').length > MAX_TITLE_WORDS && !isIndex ? 'details' : title;
 
 const spellFrontMatter = (lines: readonly string[]): string => `---\n${lines.join('\n')}\n---\n\n`;
 
@@ -134,8 +137,8 @@ export function placeText(
       title:
         parts.length > 1
           ? 'these topics'
-          : isLongHeading(parts[0] as Part) && !source.isIndex
-            ? 'details'
+          : move.when || parts[0]?.depth
+            ? nameSubject(parts[0] as Part, source)
             : (parts[0] as Part).title,
       path,
       rung: chooseRung(leaving, model),
@@ -156,7 +159,8 @@ export function placeText(
     ]);
     const leaving = lineNumbersIn([range]).flatMap((at) => (staying.has(at) ? [] : (lines[at] ?? '')));
     const pointer = wordPointer(parts, leaving.join(''));
-    return { passage: { ...range, parts, kept: kept.lines, destination: placed.destination, pointer }, kept };
+    const moment = move.to === 'delete' || move.pointer ? undefined : move.when;
+    return { passage: { ...range, parts, kept: kept.lines, destination: placed.destination, pointer, moment }, kept };
   });
   return {
     ...placed,

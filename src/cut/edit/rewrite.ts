@@ -107,6 +107,11 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
       replacement === '' && before.trim() === '' && !(isAmongLines && first?.type === 'code') && /^\s+$/.test(after)
         ? passage.end + 1
         : passage.end;
+    // So does a dividing line, where one stands above already.
+    const isDoubled =
+      replacement === '' && /(?:^|\n\r?\n)-{3,}\s*$/.test(rewritten.source.slice(-LOOKED_BACK_CHARACTERS));
+    if (isDoubled && /^-{3,}\s*$/.test(lines[position] ?? '') && !leaving.has(position))
+      position += lines[position + 1]?.trim() === '' ? 2 : 1;
     rewritten.passages.set(passage, { replacement, moved: passage.destination ? spellMoved(passage) : '' });
   }
   const rest = spellUntouched(position, lines.length);

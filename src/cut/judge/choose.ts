@@ -12,7 +12,7 @@ import { clipPart } from '../select.js';
 import { listDescendants, SAFE_SCORE } from './judge.js';
 import type { Judged } from './judged.js';
 import { isUnderstood } from './languages.js';
-import { countPathLines, listCommands } from './mentions.js';
+import { countPathLines, listCommands, listsDocuments } from './mentions.js';
 import { isData, measureShape } from './shape.js';
 import { isProcedure } from './titles.js';
 import { combineUse, countUsed, type JudgedFile, type SectionUse } from './usage.js';
@@ -133,7 +133,14 @@ function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses
   return listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).flatMap((range) => {
     const text = textIn(outline.lines, range);
     const block = findBlockKind(range, text);
-    const isNeeded = !isReadable || lock || isConvention || isRoutine || topic === 'identity' || statesRule(text);
+    const isNeeded =
+      !isReadable ||
+      lock ||
+      isConvention ||
+      isRoutine ||
+      topic === 'identity' ||
+      statesRule(text) ||
+      listsDocuments(text);
     const isBare =
       !isReadable ||
       judged.isStep ||

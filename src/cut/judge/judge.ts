@@ -1,13 +1,13 @@
 // Scores each section of a file: the higher, the safer it is to take out of every prompt.
 import { textIn } from '../../markdown/blocks.js';
-import { isShouted, statesOrder } from '../../markdown/rule-words.js';
+import { flattenProse, isShouted, statesOrder } from '../../markdown/rule-words.js';
 import { findTitleSection } from '../../markdown/sections.js';
 import { sum } from '../../system/statistics.js';
 import type { OpenFile } from '../edit/source.js';
 import type { Judged } from './judged.js';
 import { isEnglish } from './languages.js';
 import { findLocks } from './locks.js';
-import { listCommands } from './mentions.js';
+import { listCommands, listsDocuments } from './mentions.js';
 import { FORMS, type Form, measureShape, type Shape } from './shape.js';
 import { findTopic, isProcedure, namesCommands, type Topic } from './titles.js';
 
@@ -47,6 +47,7 @@ const SIGNPOST_SCORE = -1.25;
 /** A text with more guidance than this is a convention. */
 const CONVENTION_SHARE = 0.2;
 const SENTENCES_SHARE = 0.5;
+const HOLDS_FOR_ALL = /(?:^|[.:] )(?:Every|All) /;
 const NUMBERED = /^\W*\d/;
 /** Such as "Step 2:" or "Phase 3 -", in any language. */
 const STEP = /^\P{L}*\p{L}+ ?\d{1,2}\p{L}? ?(?:[:：.)—–]|- )/u;
@@ -60,13 +61,7 @@ function scoreShape({ bytes, bytesByForm, guidanceBytes }: Shape, isTask: boolea
 }
 
 function isSignpost(topic: Topic | undefined, { bytes }: Shape, text: string): boolean {
-  if (bytes > SIGNPOST_BYTES) return false;
-  const lines = text.split('\n').filter((line) => /\p{L}/u.test(line));
-  return (
-    topic === 'design' ||
-    topic === 'history' ||
-    lines.filter((line) => /\.md\b|\bdocs\//.test(line)).length * 2 > lines.length
-  );
+  return bytes <= SIGNPOST_BYTES && (topic === 'design' || topic === 'history' || listsDocuments(text));
 }
 
 /** The score of a whole text, for a file that is imported. */
@@ -112,7 +107,8 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
       (shape.hasSource && (titlesScore <= 0 || (topic ?? parent?.topic) === 'layout' || text.includes('❌')));
     const judged: Judged = {
       section,
-      isDesignInDoubt: !isTask && isAboutDesign && (isForeign || statesOrder(text)),
+      isDesignInDoubt:
+        !isTask && isAboutDesign && (isForeign || statesOrder(text) || HOLDS_FOR_ALL.test(flattenProse(text))),
       isConvention: !isTask && (isGuidance || (parent?.topic === 'conduct' && topic !== 'layout')),
       isStep:
         parent?.isStep === true ||

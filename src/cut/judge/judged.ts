@@ -18,7 +18,7 @@ export interface Judged {
   isRoutine: boolean;
   /** It says how to work, so it stays or becomes a rule with paths. Nobody would think to look it up. */
   isConvention: boolean;
-  /** It describes a design in sentences, which may be conventions: one of them is an order, or they are not in English. */
+  /** It describes a design in sentences, which may be conventions: one is an order or holds for all, or they are not in English. */
   isDesignInDoubt: boolean;
   /** It is one step or part of a procedure, and moves only with the rest. */
   isStep: boolean;

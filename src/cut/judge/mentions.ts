@@ -71,3 +71,9 @@ export const isBroadFolder = (path: string): boolean =>
 /** The lines that open with a file or a folder, as those of a map of the project do. */
 export const countPathLines = (text: string): number =>
   text.match(/^[\s│├└─|`*+-]*[\w.[(@-][\w.[\]()@{}*,-]*(?:\/|\.[a-z]{1,5}(?![\w(]))/gm)?.length ?? 0;
+
+/** Such a list is how Claude finds its way, and is of no use behind one more pointer. */
+export function listsDocuments(text: string): boolean {
+  const lines = text.split('\n').filter((line) => /\p{L}/u.test(line));
+  return lines.filter((line) => /\.md\b|\bdocs\//.test(line)).length * 2 > lines.length;
+}

@@ -21,13 +21,16 @@ const listCode = ({ readFiles }: EditableProject, { owner }: Source): string[] =
     .files.filter((path) => CODE_FILE.test(path) && isInside(path, owner))
     .map((path) => relativeTo(path, owner));
 
-/** A rule for a folder that holds all the code would load in every session anyway. */
+/** A rule for a folder that holds all the code would load in every session anyway, and one for documents too late. */
 function isNarrowFolder(owner: string, path: string): boolean {
   const isOnlyChild =
     path.split('/').length === 2 &&
     listFolder(join(owner, dirname(path))).filter((each) => each.isDirectory()).length === 1;
   return (
-    !isBroadFolder(path) && !isOnlyChild && !path.startsWith('.') && tryStat(join(owner, path))?.isDirectory() === true
+    !isBroadFolder(path) &&
+    !isOnlyChild &&
+    !/^\.|docs?$/.test(path) &&
+    tryStat(join(owner, path))?.isDirectory() === true
   );
 }
 
