@@ -4,34 +4,25 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { PRINT_LINE_BUNDLE } from '../install/bundles.js';
 import { BUILD_ID, locateCache } from '../src/system/cache.js';
-import { hashNumber } from '../src/system/hash.js';
 import { locate } from '../src/system/locations.js';
 import { writePrivate } from '../src/system/private-files.js';
 import type * as PrintLine from './print-line.js';
 
-const CHECKSUM_BYTES = 8;
-
-/** Damaged code would crash Node, and V8 does not check it. The sum starts from what the code was compiled from and for. */
-function computeChecksum(code: Buffer): number {
-  const words = new Int32Array(code.buffer, code.byteOffset, code.length >> 2);
-  let sum = hashNumber(
-    [BUILD_ID, process.version, process.arch, code.length, code.toString('hex', words.length * 4)].join(),
-  );
-  for (let at = 0; at < words.length; at++) {
-    sum = Math.imul(sum ^ (words[at] as number), 0x9e3779b1);
-    sum ^= sum >>> 15;
-  }
-  return sum;
-}
-
+/** What the code was compiled from and for. */
+const stamp = Buffer.from([BUILD_ID, process.version, process.arch].join().padEnd(64));
 const cachePath = locateCache(locate(), 'status line code');
 const bundlePath = join(__dirname, PRINT_LINE_BUNDLE);
 
+/**
+ * Damaged code would crash Node, and V8 does not check it. So the file holds everything twice: comparing the halves is
+ * one native call, where a checksum would cost as much time as the kept code saves.
+ */
 function readCode(): Buffer | undefined {
   try {
     const file = readFileSync(cachePath);
-    const code = file.subarray(CHECKSUM_BYTES);
-    return file.readDoubleLE() === computeChecksum(code) ? code : undefined;
+    const half = file.subarray(0, file.length / 2);
+    const isWhole = half.equals(file.subarray(half.length)) && stamp.equals(half.subarray(0, stamp.length));
+    return isWhole ? half.subarray(stamp.length) : undefined;
   } catch {
     return undefined;
   }
@@ -46,7 +37,6 @@ script.runInThisContext()(module, require);
 
 (module.exports as typeof PrintLine).printLine(() => {
   if (cachedData && !script.cachedDataRejected) return;
-  const file = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
-  file.writeDoubleLE(computeChecksum(file.subarray(CHECKSUM_BYTES)));
-  writePrivate(cachePath, file);
+  const code = script.createCachedData();
+  writePrivate(cachePath, Buffer.concat([stamp, code, stamp, code]));
 });

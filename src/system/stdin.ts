@@ -1,5 +1,4 @@
 import { fstatSync, readFileSync, writeSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type * as Tty from 'node:tty';
 import type { Fields } from './json.js';
 import { asFields, parseJson } from './json.js';
@@ -7,8 +6,7 @@ import { asFields, parseJson } from './json.js';
 const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin. To see your figures, run "memtoll".\n';
 
 /** `node:tty` takes longer to load than a whole hook takes to run, so it is asked only about a device. */
-const isTerminal = (): boolean =>
-  fstatSync(0).isCharacterDevice() && (createRequire(process.execPath)('node:tty') as typeof Tty).isatty(0);
+const isTerminal = (): boolean => fstatSync(0).isCharacterDevice() && (require('node:tty') as typeof Tty).isatty(0);
 
 /** Reads one JSON object. Claude Code always closes the pipe, and a terminal is not waited for. */
 export function readStdin(): { text: string; fields: Fields } {

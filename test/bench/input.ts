@@ -4,10 +4,11 @@ import { makeFact, makeInstructions, makeNote, SUBJECTS } from '../../scripts/sa
 import { createRandom } from '../../scripts/sample/random.js';
 import { TranscriptWriter } from '../../scripts/sample/transcript-writer.js';
 
-/** About 4,500 tokens a note, and one question for each. */
+/** About 4,500 tokens a note, and one question for each. Gives the questions. */
 export function writeNotes(place, count) {
   const random = createRandom(1);
   const writer = new TranscriptWriter({ sessionId: 'questions', cwd: place.project, at: Date.now() });
+  const questions = [];
   for (let at = 0; at < count; at++) {
     const parts = [0, 1, 2].map(() => makeNote(random, `${random.pick(SUBJECTS)}${at}`));
     const text = parts.map((part) => part.text).join('\n');
@@ -15,8 +16,10 @@ export function writeNotes(place, count) {
     const fact = random.pick(random.pick(parts).facts);
     writer.prompt(fact.question).use('Read', { file_path }, text).reply({ text: fact.answer });
     writer.compact();
+    questions.push(fact.question);
   }
   place.write(join(place.transcripts, 'questions.jsonl'), writer.take());
+  return questions;
 }
 
 /** 100,000 files of its own, and 20,000 more in node_modules. */

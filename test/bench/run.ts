@@ -159,8 +159,7 @@ const suites = {
   },
 
   async recall(place) {
-    writeNotes(place, 220 * scale);
-    const question = 'Which port does the billing service use?';
+    const [question] = writeNotes(place, 220 * scale);
     const notes = measure(place, { recall: { command: memtoll('recall', question) } }, 5);
     printTable(`${formatCount(220 * scale)} notes of about 4,500 tokens`, notes);
     const { project } = (await record()).world;
