@@ -147,7 +147,7 @@ export function addLoads(loads: readonly Load[], counted: CountedRequests): void
 }
 
 export const sumCosts = (parts: readonly { costUsd: number | null }[]): number | null =>
-  parts.map((part) => part.costUsd).reduce(addKnown, null);
+  parts.reduce<number | null>((total, part) => addKnown(total, part.costUsd), null);
 
 /** Sizes are estimates and a gateway can report too little, so the parts could pass the whole. They are scaled to fit. */
 export function limitCost(sources: SourceTally[], limitUsd: number): SourceTally[] {

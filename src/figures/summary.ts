@@ -84,6 +84,8 @@ export interface SummaryInput {
   sightings: readonly Sighting[];
   until: number;
   pluginCalls?: PluginCalls[];
+  /** A row for each session is much of the work, and a table of something else does not show them. */
+  omitsSessions?: boolean;
 }
 
 export function summarize(input: SummaryInput): Summary {
@@ -104,7 +106,7 @@ export function summarize(input: SummaryInput): Summary {
     pricesAsOf: PRICES_AS_OF,
     warnings: listCaveats(sessions),
     totals: { ...totals, memory: { ...totals.memory, sources } },
-    sessions: sessions.map(sumSessionFigures),
+    sessions: input.omitsSessions ? [] : sessions.map(sumSessionFigures),
     days: [...groupBy(tallies, (tally) => tally.day)]
       .map(([day, group]) => ({ day, ...grouped(group) }))
       .sort((a, b) => (a.day < b.day ? -1 : 1)),

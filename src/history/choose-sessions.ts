@@ -1,5 +1,6 @@
 // Which sessions a query needs, judged without opening any.
 
+import { fileContains } from '../claude/transcript/earlier-rows.js';
 import { readLastRowTime } from '../claude/transcript/last-row.js';
 import { listSessionFiles, type TranscriptFile } from '../claude/transcript/session-files.js';
 import { groupBy, sum } from '../system/statistics.js';
@@ -17,24 +18,38 @@ export const countBytes = (entry: SessionEntry): number => sum(listTranscripts(e
 const findFolder = ({ span, holdings }: SessionEntry): string | undefined =>
   span?.folder ?? holdings[0]?.transcripts.at(-1)?.folder;
 
-/** When a session ended, at the latest. One whose files have a made-up time counts as still running. */
-function estimateEnd(entry: SessionEntry): number {
-  return entry.span?.lastAt ?? Math.max(...listTranscripts(entry).map(estimateLastWrite));
-}
+const doubtTime = (time: number): number => (time < EARLIEST_REAL_TIME ? Number.MAX_SAFE_INTEGER : time);
 
-const estimateLastWrite = ({ modifiedAt }: TranscriptFile): number =>
-  modifiedAt < EARLIEST_REAL_TIME ? Number.MAX_SAFE_INTEGER : modifiedAt;
+/** When a session ended, at the latest. One with no transcript, or a made-up file time, counts as still running. */
+const estimateEnd = (entry: SessionEntry): number =>
+  entry.span?.lastAt ?? doubtTime(Math.max(...listTranscripts(entry).map(({ modifiedAt }) => modifiedAt)));
 
 const lastRowTimes = new WeakMap<TranscriptFile, number>();
 
 /** Whether a session may have gone on until `time`. A copied file looks new, so its last rows decide. */
 export function mayReach(entry: SessionEntry, time: number): boolean {
-  if (entry.span || time === Number.NEGATIVE_INFINITY) return estimateEnd(entry) >= time;
-  return listTranscripts(entry).some((file) => {
-    if (estimateLastWrite(file) < time) return false;
+  const files = entry.span ? [] : listTranscripts(entry);
+  if (files.length === 0 || time === Number.NEGATIVE_INFINITY) return estimateEnd(entry) >= time;
+  return files.some((file) => {
+    if (doubtTime(file.modifiedAt) < time) return false;
     if (!lastRowTimes.has(file)) lastRowTimes.set(file, readLastRowTime(file) ?? Number.POSITIVE_INFINITY);
     return (lastRowTimes.get(file) as number) >= time;
   });
+}
+
+/** A copied request keeps its time, and searching a transcript for that is far quicker than reading it. */
+function mayHoldRequestAt(entry: SessionEntry, time: number): boolean {
+  const files = entry.span ? [] : listTranscripts(entry);
+  const second = new Date(time).toISOString().slice(0, -'.000Z'.length);
+  try {
+    return (
+      mayReach(entry, time) &&
+      (files.length === 0 || files.some(({ path, sizeBytes }) => fileContains(path, second, sizeBytes)))
+    );
+  } catch {
+    // Reading it in full names the cause.
+    return true;
+  }
 }
 
 export const sortByAge = (entries: readonly SessionEntry[]): SessionEntry[] =>
@@ -58,8 +73,7 @@ export function chooseNeighbours(
   );
   return [...groupBy(started, ({ folder }) => folder)].flatMap(([folder, spans]) => {
     const neighbours = othersByFolder.get(folder) ?? [];
-    const earliest = spans.reduce((at, { firstAt }) => Math.min(at, firstAt), Number.POSITIVE_INFINITY);
-    const originals = neighbours.filter((entry) => mayReach(entry, earliest));
+    const originals = neighbours.filter((entry) => spans.some(({ firstAt }) => mayHoldRequestAt(entry, firstAt)));
     if (baselineAt === undefined) return originals;
     const archived = neighbours.filter(({ span }) => span);
     const before = archived.filter((entry) => estimateEnd(entry) <= baselineAt).length;

@@ -4,7 +4,7 @@ import { memoize } from '../system/memoize.js';
 import { sum } from '../system/statistics.js';
 import { tokensOfText } from '../tokens/estimate.js';
 import type { Passage } from './passages.js';
-import { readTerms } from './terms.js';
+import { normalize, readTerms } from './terms.js';
 
 export const DEFAULT_BUDGET_TOKENS = 1000;
 /** No excerpt is shorter than about this, which bounds how many passages are worth a look. */
@@ -26,7 +26,7 @@ export interface Fitting<Each> {
 function clip(text: string, question: string, fits: (part: string) => boolean): string {
   const terms = readTerms(question);
   const sentences = text.match(/[^.!?。！？\n]+[.!?。！？\n]*\s*/g) ?? [text];
-  const scores = sentences.map((sentence) => terms.countIn(sentence)?.filter(Boolean).length ?? 0);
+  const scores = sentences.map((sentence) => terms.countIn(normalize(sentence))?.filter(Boolean).length ?? 0);
   const best = scores.indexOf(Math.max(...scores));
   let part = sentences.slice(best).join('');
   while (part !== '' && !fits(part)) part = part.slice(0, Math.floor(part.length * 0.9)).replace(/\p{Cs}$/u, '');

@@ -10,6 +10,7 @@ import type { Note } from './notes.js';
 import type { Pair, PairSearch } from './pairs.js';
 import type { Passage } from './passages.js';
 import { search } from './search.js';
+import { normalize } from './terms.js';
 
 const NOTE_COUNTS = [1, 2];
 const PASSAGE_COUNTS = [5, 10, 20, 40];
@@ -30,7 +31,8 @@ export interface Policies {
 export function createPolicies(notes: readonly Note[], { folder, model }: PairSearch): Policies {
   const everything = notes.flatMap(({ passages }) => passages);
   const byPath = new Map(notes.map((note) => [note.path, note]));
-  const rank = memoize((question: string) => search(everything, question));
+  const toNormal = memoize(normalize);
+  const rank = memoize((question: string) => search(everything, question, toNormal));
   const countTokens = memoize(({ text }: Passage) => tokensOfText(`${text}\n\n`, model));
   const view = (passages: readonly Passage[], extraTokens: number = 0): View => ({
     passages,

@@ -3,7 +3,7 @@
 import { baseName } from '../system/paths.js';
 import { sum } from '../system/statistics.js';
 import type { Heading, Passage } from './passages.js';
-import { readTerms } from './terms.js';
+import { normalize, readTerms } from './terms.js';
 
 const SATURATION = 1.2;
 const LENGTH_WEIGHT = 0.6;
@@ -41,8 +41,15 @@ export interface Ranking<Each> {
   notes: string[];
 }
 
-/** `passages` are in file order. A file's name and a passage's headings count as its own words. */
-export function search<Each extends Passage>(passages: readonly Each[], question: string): Ranking<Each> {
+/**
+ * `passages` are in file order. A file's name and a passage's headings count as its own words.
+ * A caller with many questions passes a `toNormal` that remembers its results.
+ */
+export function search<Each extends Passage>(
+  passages: readonly Each[],
+  question: string,
+  toNormal: typeof normalize = normalize,
+): Ranking<Each> {
   const terms = readTerms(question);
   const contexts = new Map<Heading, Counted>();
   const notes = new Map<string, Counted>();
@@ -50,8 +57,8 @@ export function search<Each extends Passage>(passages: readonly Each[], question
     const words = contexts.has(heading)
       ? undefined
       : [baseName(path).replace(/\.\w+$/, ''), ...heading.titles].join(' ');
-    if (words !== undefined) contexts.set(heading, { counts: terms.countIn(words), length: words.length });
-    const [context, counts, note] = [contexts.get(heading) as Counted, terms.countIn(text), notes.get(path)];
+    if (words !== undefined) contexts.set(heading, { counts: terms.countIn(toNormal(words)), length: words.length });
+    const [context, counts, note] = [contexts.get(heading) as Counted, terms.countIn(toNormal(text)), notes.get(path)];
     const whole = { counts: addCounts(counts, context.counts), length: text.length + context.length };
     notes.set(path, {
       counts: addCounts(note?.counts, words === undefined ? counts : whole.counts),

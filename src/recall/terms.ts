@@ -15,7 +15,7 @@ const STOP_WORDS = [[...eng, 'when', 'why', 'does', 'not', 's'], deu, fra, spa, 
 /** An English word is cut to its stem, and any other to this many letters. */
 const OTHER_LETTERS = 5;
 
-const normalize = (text: string): string =>
+export const normalize = (text: string): string =>
   text
     .normalize('NFKC')
     .toLowerCase()
@@ -23,8 +23,8 @@ const normalize = (text: string): string =>
 
 export interface Terms {
   count: number;
-  /** How often a text has each term, by the term's number. `undefined` if it has none. */
-  countIn(text: string): number[] | undefined;
+  /** How often a normalized text has each term, by the term's number. `undefined` if it has none. */
+  countIn(normal: string): number[] | undefined;
 }
 
 export function readTerms(question: string): Terms {
@@ -51,8 +51,7 @@ export function readTerms(question: string): Terms {
   );
   return {
     count: terms.length,
-    countIn(raw) {
-      const normal = normalize(raw);
+    countIn(normal) {
       let counts: number[] | undefined;
       const add = (term: number): void => {
         counts ??= terms.map(() => 0);

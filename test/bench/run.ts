@@ -36,13 +36,19 @@ const describeHistory = (megabytes) =>
   `${flags.from ? 'Your' : 'Recorded'} transcripts grown to ${formatCount(megabytes)} MB`;
 const ccusage = () => ({ command: [join(cachedPackage('ccusage', '20.0.24'), '.bin/ccusage'), 'daily', '--offline'] });
 
+/** The later in the day, the more of today there is to read. In this zone it is between six and seven in the evening. */
+function findEveningZone() {
+  const hoursBehind = ((new Date().getUTCHours() - 18 + 36) % 24) - 12;
+  return `Etc/GMT${hoursBehind < 0 ? '' : '+'}${hoursBehind}`;
+}
+
 async function measureFirstRun(place, wanted, { isCopied }) {
   const megabytes = growHistory(place, await findTranscripts(), wanted * scale);
   if (isCopied) for (const path of globSync('**', { cwd: place.claude, absolute: true })) execaSync('touch', [path]);
   // The background work stops at its next session once its lock is gone.
   const forget = () => execaSync('sh', ['-c', 'for at in 1 2 3; do sleep 0.5; rm -rf "$0"; done; true', place.state]);
   const cases = {
-    'The very first memtoll': { command: memtoll(), before: forget },
+    'The very first memtoll': { command: memtoll(), before: forget, env: { TZ: findEveningZone() } },
     ccusage: { ...ccusage(), before: forget },
     'What it leaves to the background': {
       command: [node, join(ROOT, 'dist/background.js')],

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { fillHistory } from '../../src/history/fill.js';
@@ -23,6 +23,13 @@ it('reads only the sessions whose rows reach the period, whatever the time of th
   place.write(place.lock, '');
   const { totals } = await place.json(['--since', '2026-06-13']);
   expect([totals.requests, place.listRecords()]).toEqual([2, ['s3.json']]);
+});
+
+it('finds a session of the period of which only the record is left, without the cache', async () => {
+  const place = withCopiedHistory();
+  await place.summary();
+  for (const folder of [place.transcripts, join(place.state, 'cache')]) rmSync(folder, { recursive: true });
+  expect((await place.json(['--since', '2026-06-13'])).totals.requests).toBe(2);
 });
 
 it('finds the last request behind a row that is longer than the tail it reads first', async () => {

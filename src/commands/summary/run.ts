@@ -73,6 +73,7 @@ function buildSummary(caller: Caller, history: HistoryTotals, period: Period, op
     sightings: history.sightings,
     until: findEnd(period),
     pluginCalls: findPluginCalls(caller, history.totals, period, options.project !== undefined),
+    omitsSessions: options.format === 'table' && options.by !== undefined && options.by !== 'session',
   });
   for (const rows of options.sort === 'cost' ? [summary.sessions, summary.days, summary.projects] : [])
     rows.sort((a, b) => (b.costUsd ?? -1) - (a.costUsd ?? -1));
