@@ -51,7 +51,8 @@ function listSharedSources({ ledger }: Thread): Unsized[] {
 }
 
 function listUnsized(thread: Thread, main: Thread, loads: readonly Load[]): Unsized[] {
-  const { unsized, agentType, recordsSystemPrompt } = thread;
+  const { unsized, recordsSystemPrompt } = thread;
+  const agentType = thread.agentType ?? thread.mainAgent;
   const isCustomAgent = agentType !== undefined && findAgentOrigin(agentType) !== BUILT_IN;
   const agent: Unsized[] = isCustomAgent ? [{ name: `agent:${agentType}`, kind: 'body', cause: 'body' }] : [];
   const shared = thread === main || recordsSystemPrompt ? [] : listSharedSources(main);

@@ -26,7 +26,11 @@ export const describeDifference = ({ check, subject, wire, memtoll }) =>
 function tallyLedger({ memory, extensions }, isMarked) {
   const named = [
     ...memory.sources.map((source) => [nameInRepository(source.name).replace(/^(hook:\w+).*/, '$1'), source]),
-    ...(extensions?.sources ?? []).map((source) => [`${source.name}#${source.kind}`, source]),
+    // The client lists a worktree's copy of a skill under the worktree's path, and it holds the same mark.
+    ...(extensions?.sources ?? []).map((source) => [
+      `${source.name.replace(/\.claude\/worktrees\/[^:]+:/, '')}#${source.kind}`,
+      source,
+    ]),
   ].filter(([name, { kind }]) => isMarked(name) || !['framing', 'listing', 'body'].includes(kind));
   const tallies = new Map();
   for (const [name, source] of named) {

@@ -81,6 +81,16 @@ const isRewoundToStart = (_, { transcripts, conversation }) =>
     return lists.some((list) => listAncestors(rows, list).includes(lists[0].uuid));
   });
 
+const hasReplyBeforeItsParent = ({ transcripts }) =>
+  transcripts.some(({ rows }) =>
+    rows.some((row, at) => row.type === 'assistant' && rows.findIndex(({ uuid }) => uuid === row.parentUuid) > at),
+  );
+
+const lacksAgentName = ({ name = '' }, { conversation, transcripts }) =>
+  /^agent:.*#body$|\/agent-memory\/|^framing:/.test(name) &&
+  conversation?.setup.includes('runsAsAgent') &&
+  transcripts.some(({ path, rows }) => !path.includes('/subagents/') && !rows.some((row) => row.agentSetting));
+
 const onOlderClient = (names, explains) => (difference, recording) =>
   difference.check === 'copies' &&
   names.test(difference.name) &&
@@ -102,6 +112,9 @@ const LIMITS = {
       sent.every((count, at) => Number(billed[at]) <= count)
     );
   },
+  'the client wrote a reply before the rows that it follows': ({ check }, recording) =>
+    ['copies', 'tools'].includes(check) && hasReplyBeforeItsParent(recording),
+  'no row names the agent that a cleared session runs as': lacksAgentName,
   "no row holds an agent's prompt or an output style": onOlderClient(/^(agent|style):.*#body$/, ({ billed }) =>
     Object.values(billed).every((count) => count === 0),
   ),

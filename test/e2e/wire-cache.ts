@@ -12,7 +12,12 @@ export function tallyTools(requests) {
   return tools;
 }
 
-const countReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assistant').length;
+const listReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assistant').map(({ text }) => text);
+
+function continues(request, previous) {
+  const [replies, earlier] = [request, previous].map(listReplies);
+  return replies.length > earlier.length && earlier.every((text, at) => replies[at] === text);
+}
 const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
 
 /** The tokens of each loss: what the request before had cached, and this one, which carries its reply, did not read. */
@@ -26,19 +31,12 @@ export function listLosses({ transcripts, requests }) {
   return inOrder
     .map((all, at) => ({
       all,
-      rows: transcripts[at].rows,
       bornAt: Date.parse(transcripts[at].rows.find((row) => row.timestamp)?.timestamp),
     }))
     .sort((a, b) => a.bornAt - b.bornAt)
-    .flatMap(({ all, rows }) => {
+    .flatMap(({ all }) => {
       const own = all.filter(({ id }) => !seen.has(id));
       for (const { id } of own) seen.add(id);
-      const parents = new Map(rows.map((row) => [row.uuid, row]));
-      const continues = (request, previous) => {
-        for (let row = rows.find((each) => each.message?.id === request.id); row; row = parents.get(row.parentUuid))
-          if (row.message?.id === previous.id) return countReplies(request) > countReplies(previous);
-        return false;
-      };
       return own.slice(1).flatMap((request, at) => {
         const pick = (of, ...billings) => countTokens(of.blocks.filter(({ billed }) => billings.includes(billed)));
         const tokens = Math.min(pick(request, 'written'), pick(own[at], 'read', 'written') - pick(request, 'read'));

@@ -42,3 +42,17 @@ it('leaves out a plugin that the project turns off, stops at a loop, and names w
   expect(new Set(extensions.map(({ origin }) => origin))).toEqual(new Set(['user', 'project', 'plugin:picked']));
   expect(warnings).toEqual([expect.stringMatching(/^Cannot read .*gone\.md/)]);
 });
+
+it('finds a plugin that is one skill, and one that lies in a skills folder', () => {
+  const { place, find } = setUp();
+  const skill = '---\ndescription: Helps.\n---\nBody.\n';
+  const installPath = join(place.root, 'lone');
+  place.write(join(installPath, 'SKILL.md'), skill);
+  place.write(place.settingsPath, '{"enabledPlugins":{"lone@far":true}}');
+  const plugins = { 'lone@far': [{ installPath }] };
+  place.write(join(place.claude, 'plugins/installed_plugins.json'), JSON.stringify({ plugins }));
+  place.write(join(place.claude, 'skills/here/.claude-plugin/plugin.json'), '{"name":"here"}');
+  place.write(join(place.claude, 'skills/here/skills/part/SKILL.md'), skill);
+  const ofPlugins = find().extensions.filter(({ origin }) => origin.startsWith('plugin:'));
+  expect(ofPlugins.map(({ name }) => name).sort()).toEqual(['skill:here:part', 'skill:lone:lone']);
+});

@@ -34,7 +34,10 @@ export function followParent(step: Step, row: Row): void {
   const parentOffset = step.reading.findRow(row.parentId);
   if (parentOffset === undefined) return;
   if (parentOffset < thread.compactionOffset) {
-    if (row.entry.type !== 'prompt' || !row.entry.isTyped) return;
+    // The rows of /compact itself also continue from before it, but no request lies between.
+    const hasAnswered = (ledger.requests.at(-1)?.offset ?? -1) > thread.compactionOffset;
+    const isCommand = row.entry.type === 'slashCommand' || row.entry.type === 'userCall';
+    if (!(row.entry.type === 'prompt' ? row.entry.isTyped : isCommand && hasAnswered)) return;
     // The rows that a compaction preserved follow its summary, so a prompt that continues from one undoes all since.
     if (isPreserved(thread, row.parentId, parentOffset)) jump(ledger, step.offset, thread.compactionOffset);
     else if (thread === step.fold.threads[0]) undoCompaction(step, parentOffset);

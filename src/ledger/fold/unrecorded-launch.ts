@@ -96,9 +96,12 @@ function noteLaunch(step: Step, set: LaunchSet, model: string): void {
   if (thread.recordsSystemPrompt || !set.hasAutoMemory) return;
 
   const system = { ...shared, placement: 'system' as const, reason: 'systemPrompt' as const };
-  const ownIndex = set.agentIndexes.find((index) => index.agentType === thread.agentType);
+  const isMainPrompt = thread.id === MAIN_THREAD || thread.isFork;
+  // The prompt of an agent that a session runs as takes the place of Claude Code's own.
+  const agent = isMainPrompt ? thread.mainAgent : thread.agentType;
+  const ownIndex = set.agentIndexes.find((index) => index.agentType === agent);
   if (ownIndex) noteFile(step, ownIndex, { ...system, kind: 'index' });
-  if (ownIndex || thread.id === MAIN_THREAD || thread.isFork) {
+  if (ownIndex || (isMainPrompt && !agent)) {
     noteLoad(step, {
       ...system,
       name: ownIndex ? AGENT_MEMORY_NAME : AUTO_MEMORY_NAME,

@@ -1,0 +1,78 @@
+// Ways to run Claude Code that change which text is whose, or what a request costs.
+import { expect, it } from 'vitest';
+import { testHome, usage } from '../support/sessions.js';
+import { APP, addMetaRow, listBillings, MEMORY, makeNotes, recordRows, startSession } from './in-memory.js';
+
+const TEXT = makeNotes('things');
+const listNames = ({ loads }) => loads.map(({ name }) => name);
+const MILLION = usage(0, 0, { input_tokens: 1_000_000, output_tokens: 0 });
+
+async function priceReply(reply, asked = undefined) {
+  const place = testHome();
+  const session = place.writer().prompt('Go.');
+  if (asked) session.attach({ type: 'model', identity: { modelId: asked } });
+  session.reply(reply);
+  place.save(session);
+  return (await place.summary()).totals.costUsd;
+}
+
+it.each([
+  ['us.anthropic.claude-opus-4-8-v1:0', 5.5],
+  ['global.anthropic.claude-opus-4-8-v1:0', 5],
+])('prices a million tokens asked of %s at %d dollars', async (asked, usd) => {
+  expect(await priceReply({ usage: MILLION }, asked)).toBeCloseTo(usd);
+});
+
+it.each([
+  [0, 5],
+  [1_000_000, 11],
+])("bills an attempt that was declined after %d tokens at its own model's price", async (output_tokens, usd) => {
+  const declined = { ...MILLION, output_tokens, type: 'message', model: 'claude-haiku-4-5' };
+  const iterations = [declined, { ...MILLION, type: 'fallback_message' }];
+  expect(await priceReply({ usage: { ...MILLION, iterations } })).toBeCloseTo(usd);
+});
+
+it('counts once a subagent request that survives only in progress rows', () => {
+  const session = startSession();
+  session.reply();
+  const message = { id: 'msg_sub', model: 'claude-haiku-4-5', content: [], usage: usage(0, 700) };
+  const data = { agentId: 'a1', message: { type: 'assistant', message } };
+  session.row({ type: 'progress', data }).row({ type: 'progress', data });
+  const [, subagent] = recordRows(session).threads;
+  expect([subagent.id, subagent.requests.map(({ usage }) => usage.cacheWrite5m)]).toEqual(['a1', [700]]);
+});
+
+it('takes the system prompt of a session that runs as an agent for that agent', () => {
+  const session = startSession();
+  session.rows.unshift({ type: 'agent-setting', agentSetting: 'keeper' });
+  session.attach({ type: 'prompt_snapshot', systemPrompt: [TEXT] }).reply();
+  expect(listBillings(recordRows(session).threads[0], 'agent:keeper')).toEqual(['w']);
+});
+
+it('bills the files that /cd loads, and the text of a hook that wakes the model', () => {
+  const session = startSession();
+  session.reply();
+  const files = `Contents of /w/other/CLAUDE.md (project instructions, checked into the codebase):\n\n${TEXT}`;
+  addMetaRow(
+    session,
+    `<system-reminder>\nThe session's working directory has changed to /w/other (via /cd).\n\n${files}\n</system-reminder>`,
+  );
+  session.prompt(`<task-notification>Stop hook blocking error from command "PostToolUse:Read": ${TEXT}`).reply();
+  expect(listNames(recordRows(session).threads[0])).toEqual(
+    expect.arrayContaining([`${APP}/CLAUDE.md`, '/w/other/CLAUDE.md', expect.stringMatching(/^hook:PostToolUse/)]),
+  );
+});
+
+it.each([
+  ['undoes a compaction that has been answered', true, ['-w--', '---r']],
+  ['is the command that compacted, when nothing has been answered since', false, ['-w-']],
+])('a slash command that continues from before a compaction %s', (_, isAnswered, billings) => {
+  const session = startSession().use('Read', { file_path: `${MEMORY}/a.md` }, TEXT);
+  session.reply();
+  const target = session.lastRowId;
+  session.compact();
+  if (isAnswered) session.prompt('More.').reply();
+  session.lastRowId = target;
+  session.prompt('<command-name>/release</command-name>').reply({ usage: usage(30_000, 10) });
+  expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual(billings);
+});
