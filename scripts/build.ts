@@ -1,7 +1,7 @@
 // Builds dist/: the command line, the library, the plugin, and the small CommonJS bundles that Claude Code runs.
 
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
@@ -33,25 +33,6 @@ const lazyWeights: Plugin = {
   name: 'lazy-weights',
   setup: (builder) =>
     builder.onResolve({ filter: /^\.\/weigh\.js$/ }, () => ({ path: resolve('hooks/lazy-weigh.ts') })),
-};
-
-/**
- * esbuild makes a chunk for every set of importers, and Node takes about a millisecond to load each. With every late
- * import naming the summary too, the code of the command that runs most often stays in a few chunks.
- */
-const fewChunks: Plugin = {
-  name: 'few-chunks',
-  setup(builder) {
-    builder.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' && !relative('.', resolveDir).includes('node_modules')
-        ? { path: relative('.', resolve(resolveDir, path)), namespace: 'late' }
-        : undefined,
-    );
-    builder.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => ({
-      contents: `import './src/cli/run.js'; import './src/commands/summary/run.js'; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: '.',
-    }));
-  },
 };
 
 function collectLicences(metafiles: readonly Metafile[]): string {
@@ -100,7 +81,6 @@ const [kit, cli] = await Promise.all([
       library: 'src/library.ts',
       'plugin-report': 'install/plugin/report-hook.ts',
     },
-    plugins: [fewChunks],
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
