@@ -57,8 +57,8 @@ function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: reado
   return {
     prompt,
     model,
-    // The estimate holds for one model. Under another, any cache read is taken to cover the system prompt.
-    systemEnd: Math.max(1, ledger.systemEnd.model === model ? ledger.systemEnd.tokens : 0),
+    // The estimate holds for one tokenizer. Under the other, any cache read is taken to cover the system prompt.
+    systemEnd: Math.max(1, chooseTokenizer(ledger.systemEnd.model) === tokenizer ? ledger.systemEnd.tokens : 0),
     isTailUncached: prompt.uncached >= attachedTokens / 2,
     isOpeningRead: writtenTokens(prompt) < openingTokens * LEAST_WRITTEN_SHARE && prompt.cacheRead >= openingTokens,
   };

@@ -32,7 +32,7 @@ const BAN = matchAny(
     "never|do not|(?:do|must|should)n['’]t|(?:must|should|shall|may) not|(?:are|is) not to|avoid|refrain" +
       '|forbidden|prohibited|banned|disallowed|off[- ]limits|not (?:allowed|permitted|acceptable)|under no circumstances|only after' +
       '|(?:ask|confirm|check with)(?: [a-z]+){0,4} (?:before|first)|without (?:asking|(?:[a-z]+ ){0,2}(?:approval|permission|confirmation))' +
-      '|(?:requires?|needs?|get|wait for) (?:[a-z]+ ){0,2}(?:approval|permission|confirmation|sign-off)',
+      '|(?:requires?|needs?|get|(?:wait|queue)s? for) (?:[a-z]+ ){0,2}(?:approval|permission|confirmation|sign-off)',
   ),
   `${SENTENCE_START}no (?!matter|longer)`,
   '❌|🚫|⛔',

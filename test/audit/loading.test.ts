@@ -20,6 +20,8 @@ it.each([
   ['AGENTS.md', { 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': '# AGENTS.md', 'api/AGENTS.md': PASSAGE, 'api/a.go': '' }],
   [undefined, { 'CLAUDE.md': 'Mine.', 'assets/AGENTS.md': PASSAGE, 'src/a.go': '' }],
   [undefined, { 'CLAUDE.md': 'Mine.', 'tests/output/AGENTS.md': PASSAGE, 'tests/output/a.go': '' }],
+  [undefined, { 'CLAUDE.md': 'Mine.', '.agents/AGENTS.md': PASSAGE, '.agents/a.py': '' }],
+  [undefined, { 'CLAUDE.md': 'Mine. '.repeat(300), 'AGENTS.md': 'Theirs. '.repeat(900) }],
   [undefined, { 'CLAUDE.md': 'See AGENTS.md.', 'AGENTS.md': PASSAGE }],
   [undefined, { 'CLAUDE.md': PASSAGE, 'AGENTS.md': PASSAGE }],
   [undefined, { 'CLAUDE.md': PASSAGE, '.claude/settings.json': '{"claudeMdExcludes":["**/CLAUDE.md"]}' }],

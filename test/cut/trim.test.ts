@@ -212,6 +212,14 @@ it.each([
     'a table in a language whose bans it does not know',
     `## Hata kodları\n\n| Kod | Açıklama |\n|---|---|\n${repeat(25, (at) => `| \`E${at}\` | Kullanıcı şifresi günlüğe yazılmaz |`)}`,
   ],
+  [
+    'an index of documents',
+    `## Features\n\n| Feature | Guide |\n|---|---|\n${repeat(20, (at) => `| Feature ${at} | [Guide](docs/feature-${at}.md) |`)}`,
+  ],
+  [
+    'a list of what holds everywhere',
+    `## Schema\n\n- Every table has \`tenant_id\`\n- All queries filter by it\n${repeat(12, (at) => `- \`role_${at}\` is role ${at} of a tenant`)}`,
+  ],
   ['a table of contents', `## Contents\n\n${repeat(30, (at) => `- [Part number ${at} of the file](#part-${at})`)}`],
   ['reminders after a dividing line', `${SECTIONS.reference}\n---\n\nKeep each change small.\n\nThat is all.\n`],
   [
@@ -271,7 +279,7 @@ it('moves a long example, and keeps the sentence that it illustrates', async () 
   const place = withSection(`## Rate limits\n\nEvery route checks the usage of its user first:\n\n${code}`);
   await place.memtoll(['trim', '--target', '90%', ...APPLY]);
   expect(place.read('CLAUDE.md')).toMatch(
-    /its user first:\n\nFor the example, see `\S+`: read it before you write such code\.\n$/,
+    /its user first:\n\nFor the example, see `\S+`: read it before you write code that this section covers\.\n$/,
   );
   expect(place.read('docs/agents/rate-limits-example.md')).toBe(code);
 });

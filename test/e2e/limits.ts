@@ -102,12 +102,16 @@ const LIMITS = {
     check === 'bill' && listTotals(recording).length === 0,
   'the client left a request that it abandoned out of its own total': (difference, recording) =>
     difference.check === 'bill' && lacksAbandonedRequests(difference, recording),
-  'no row holds the tool definitions, so they are not itemised': ({ check, wire, memtoll }, recording) => {
+  'no row holds the tool definitions, so they are not itemised': ({ check, name, wire, memtoll }, recording) => {
     const [sent, billed] = [wire, memtoll].map((copies) => String(copies).match(/\d+/g) ?? []);
-    const lacksTools = ({ rows }) =>
-      rows.some(({ type }) => type === 'assistant') && !rows.some(({ attachment }) => attachment?.tools);
+    // They are recorded after the first request, or later if that one is interrupted.
+    const lacksTools = ({ rows }) => {
+      const toolsAt = rows.findIndex(({ attachment }) => attachment?.tools);
+      const replies = (toolsAt < 0 ? rows : rows.slice(0, toolsAt)).filter(({ type }) => type === 'assistant');
+      return new Set(replies.map(({ message }) => message.id)).size > (toolsAt < 0 ? 0 : 1);
+    };
     return (
-      check === 'tools' &&
+      (check === 'tools' || /^mcp:.*#listing$/.test(name)) &&
       recording.transcripts.some(lacksTools) &&
       sent.every((count, at) => Number(billed[at]) <= count)
     );

@@ -1,7 +1,16 @@
 // Ways to run Claude Code that change which text is whose, or what a request costs.
 import { expect, it } from 'vitest';
 import { testHome, usage } from '../support/sessions.js';
-import { APP, addMetaRow, listBillings, MEMORY, makeNotes, recordRows, startSession } from './in-memory.js';
+import {
+  APP,
+  addMetaRow,
+  listBillings,
+  MEMORY,
+  makeNotes,
+  recordRows,
+  startSession,
+  startWriter,
+} from './in-memory.js';
 
 const TEXT = makeNotes('things');
 const listNames = ({ loads }) => loads.map(({ name }) => name);
@@ -75,4 +84,13 @@ it.each([
   session.lastRowId = target;
   session.prompt('<command-name>/release</command-name>').reply({ usage: usage(30_000, 10) });
   expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual(billings);
+});
+
+it('counts a memory file that a skill printed as that file, also when a compaction brings the skill back', () => {
+  const session = startWriter().launch([{ path: `${APP}/CLAUDE.md`, text: TEXT }]);
+  session.prompt('Go.').reply();
+  const skills = [{ name: 'notes', path: 'userSettings:notes', content: `Notes:\n${TEXT}` }];
+  session.compact().attach({ type: 'invoked_skills', skills }).reply();
+  const [main] = recordRows(session, { files: { [`${APP}/CLAUDE.md`]: TEXT } }).threads;
+  expect(listBillings(main, 'CLAUDE.md')).toEqual(['w-', '-w']);
 });

@@ -20,6 +20,9 @@ const FIXES: Partial<Record<Obstacle, string>> = {
   shadowed: 'If Claude should follow it, put "@AGENTS.md" in a CLAUDE.md beside it.',
 };
 
+/** A longer CLAUDE.md was written for Claude, whatever other agents are told. */
+const STUB_CHARACTERS = 1500;
+
 /** An AGENTS.md may be meant for other agents. It is missed only if Claude is neither told of it nor given its like. */
 function createShadowTest({ loaded: files, tree, readFiles }: AuditContext): (file: MemoryFile) => boolean {
   const own = files.filter(({ scope }) => scope === 'project');
@@ -28,14 +31,16 @@ function createShadowTest({ loaded: files, tree, readFiles }: AuditContext): (fi
   return ({ path, raw }) => {
     const beside = byFolder.get(findOwnerFolder(path)) ?? [];
     const folder = findOwnerFolder(path);
-    // In a folder without code it guides no work there, and is a file that the project ships.
+    // In a folder without code, or another tool's hidden one, it guides no work there.
     const isGuide =
-      folder === tree.project || readFiles().files.some((each) => CODE_FILE.test(each) && isInside(each, folder));
+      folder === tree.project ||
+      (!baseName(folder).startsWith('.') &&
+        readFiles().files.some((each) => CODE_FILE.test(each) && isInside(each, folder)));
     return (
       isGuide &&
       !isMentioned &&
       isInside(path, tree.project) &&
-      sum(beside.map(({ text }) => text.length)) < raw.trim().length / 2
+      sum(beside.map(({ text }) => text.length)) < Math.min(STUB_CHARACTERS, raw.trim().length / 2)
     );
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Block } from '../../markdown/blocks.js';
 import { type LineRange, listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
-import { statesBan, statesRule } from '../../markdown/rule-words.js';
+import { statesBan, statesOrder, statesRule } from '../../markdown/rule-words.js';
 import { findRules } from '../../markdown/rules.js';
 import { sum } from '../../system/statistics.js';
 import { findKeptLines, type Keep } from '../edit/keep.js';
@@ -135,6 +135,8 @@ function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses
     const block = findBlockKind(range, text);
     const isNeeded =
       !isReadable ||
+      // A rule that introduces a table or a diagram cannot be followed without it.
+      statesOrder(textIn(outline.lines, { start: section.bodyStart, end: range.start })) ||
       lock ||
       isConvention ||
       isRoutine ||

@@ -7,7 +7,7 @@ import type { OpenFile } from '../edit/source.js';
 import type { Judged } from './judged.js';
 import { isEnglish } from './languages.js';
 import { findLocks } from './locks.js';
-import { listCommands, listsDocuments } from './mentions.js';
+import { listCommands } from './mentions.js';
 import { FORMS, type Form, measureShape, type Shape } from './shape.js';
 import { findTopic, isProcedure, namesCommands, type Topic } from './titles.js';
 
@@ -40,14 +40,14 @@ const PARENT_WEIGHT = 0.5;
 const LONG_BYTES = 400;
 const MAX_DOUBLINGS = 4;
 const DOUBLING_SCORE = 0.25;
-/** A short sketch of the design or the status, or a short list of other documents, is how Claude finds its way. */
+/** A short sketch of the design or the status is how Claude finds its way. */
 const SIGNPOST_BYTES = 800;
 const SIGNPOST_SCORE = -1.25;
 
 /** A text with more guidance than this is a convention. */
 const CONVENTION_SHARE = 0.2;
 const SENTENCES_SHARE = 0.5;
-const HOLDS_FOR_ALL = /(?:^|[.:] )(?:Every|All) /;
+const HOLDS_FOR_ALL = /(?:^|^\s*[-*+] |[.:] )(?:Every|All) /gm;
 const NUMBERED = /^\W*\d/;
 /** Such as "Step 2:" or "Phase 3 -", in any language. */
 const STEP = /^\P{L}*\p{L}+ ?\d{1,2}\p{L}? ?(?:[:：.)—–]|- )/u;
@@ -60,8 +60,8 @@ function scoreShape({ bytes, bytesByForm, guidanceBytes }: Shape, isTask: boolea
   return (forms + guidance) / Math.max(1, bytes) + DOUBLING_SCORE * Math.min(MAX_DOUBLINGS, doublings);
 }
 
-function isSignpost(topic: Topic | undefined, { bytes }: Shape, text: string): boolean {
-  return bytes <= SIGNPOST_BYTES && (topic === 'design' || topic === 'history' || listsDocuments(text));
+function isSignpost(topic: Topic | undefined, { bytes }: Shape): boolean {
+  return bytes <= SIGNPOST_BYTES && (topic === 'design' || topic === 'history');
 }
 
 /** The score of a whole text, for a file that is imported. */
@@ -94,21 +94,21 @@ export function judgeSections(file: OpenFile, home: string): Judged[] {
     // Within a procedure, titles such as "Rules" and "Run the tests" are about that procedure.
     const titlesScore =
       topic === undefined || parent?.isTask ? inherited : TOPIC_SCORES[topic] + inherited * PARENT_WEIGHT;
-    const doubts =
-      (isSignpost(topic, shape, text) ? SIGNPOST_SCORE : 0) + (!isTask && isShouted(text) ? SHOUTED_SCORE : 0);
+    const doubts = (isSignpost(topic, shape) ? SIGNPOST_SCORE : 0) + (!isTask && isShouted(text) ? SHOUTED_SCORE : 0);
     const score = fileScore + titlesScore + scoreShape(shape, isTask) + doubts;
     const isAboutDesign =
       (topic ?? parent?.topic ?? 'design') === 'design' &&
       shape.bytesByForm.facts + shape.bytesByForm.prose - shape.entryBytes > shape.bytes * SENTENCES_SHARE;
+    const generalities = flattenProse(text).match(HOLDS_FOR_ALL) ?? text.match(HOLDS_FOR_ALL) ?? [];
     const isGuidance =
       topic === 'conduct' ||
+      (shape.bytes <= SIGNPOST_BYTES && (text.match(HOLDS_FOR_ALL)?.length ?? 0) > 1) ||
       shape.guidanceBytes > shape.bytes * CONVENTION_SHARE ||
       // An example in source code shows how it is done, unless a title calls it reference.
       (shape.hasSource && (titlesScore <= 0 || (topic ?? parent?.topic) === 'layout' || text.includes('❌')));
     const judged: Judged = {
       section,
-      isDesignInDoubt:
-        !isTask && isAboutDesign && (isForeign || statesOrder(text) || HOLDS_FOR_ALL.test(flattenProse(text))),
+      isDesignInDoubt: !isTask && isAboutDesign && (isForeign || statesOrder(text) || generalities.length > 0),
       isConvention: !isTask && (isGuidance || (parent?.topic === 'conduct' && topic !== 'layout')),
       isStep:
         parent?.isStep === true ||

@@ -7,13 +7,15 @@ import { listLiveImports } from '../edit/imports.js';
 import type { OpenFile } from '../edit/source.js';
 import { clipPart } from '../select.js';
 import type { Judged, Lock } from './judged.js';
-import { type Job, listJobs } from './mentions.js';
+import { type Job, listJobs, listsDocuments } from './mentions.js';
 import { measureShape } from './shape.js';
 import { isProcedure } from './titles.js';
 
 /** An overview among the first few sections is the project's own. A later one is about some part of it. */
 const OPENING_SECTIONS = 4;
 const OPENING_BYTES = 1000;
+/** A list of other documents up to this long is how Claude finds them. */
+const INDEX_CHARACTERS = 1500;
 const OWN_POINTER =
   /^\s*.*(?:`: (?:read|grep) it |, use the `[\w-]+` skill |`(?:docs\/agents|\.claude\/docs|agent-docs)\/)/;
 
@@ -47,6 +49,7 @@ function findLock(
   const blocks = listBlocksIn(outline.blocks, { start: section.bodyStart, end });
   if (blocks.slice(1, -1).some(({ type }) => type === 'hr')) return 'rules';
   if ((text.match(/\]\(#/g)?.length ?? 0) * 2 > text.trim().split('\n').length) return 'contents';
+  if (text.length <= INDEX_CHARACTERS && !source.isIndex && listsDocuments(text)) return 'contents';
   if (OWN_POINTER.test(text)) return 'pointer';
   return listLiveImports(text, source.path, home).length > 0 ? 'import' : undefined;
 }

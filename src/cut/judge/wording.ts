@@ -127,7 +127,7 @@ export function wordBlockPointer(choice: Choice, language: Language | undefined)
   return {
     tree: 'For the full map, see `{path}`: read it to find where something lives or belongs.',
     table: 'For the table, see `{path}`: read it before you use, add or change one of its entries.',
-    example: 'For the example, see `{path}`: read it before you write such code.',
+    example: 'For the example, see `{path}`: read it before you write code that this section covers.',
     diagram: 'For the diagram, see `{path}`: read it before you change how these parts connect.',
   }[choice.block ?? 'table'];
 }

@@ -35,10 +35,11 @@ export function foldListing(step: Step, { family, items, wrapperCharacters }: En
 
 export function foldBodies(step: Step, { family, items, wrapperCharacters }: EntryOfType<'bodies'>): void {
   for (const { name, text, origin } of items) {
+    const own = family === 'skill' ? takePrintedFiles(step, { text }, `/${name}`) : text;
     noteLoad(step, {
       name: `${family}:${name}`,
       kind: 'body',
-      size: addWrapper(estimateSize(text), wrapperCharacters / items.length),
+      size: addWrapper(estimateSize(own), wrapperCharacters / items.length),
       reason: family === 'skill' ? 'afterCompaction' : 'invoked',
       origin,
       placement: 'attached',

@@ -35,14 +35,18 @@ function listKnownMemory(step: Step): string[] {
 }
 
 /** Notes each memory file in the text, and gives the text without them. */
-export function takePrintedFiles(step: Step, { text, printed }: EntryOfType<'addedText'>, via: string): string {
+export function takePrintedFiles(
+  step: Step,
+  { text, printed }: Pick<EntryOfType<'addedText'>, 'text' | 'printed'>,
+  via: string,
+): string {
   let rest = text;
   const { disk } = step.reading.transcript;
   const files = listKnownMemory(step).map((path) => ({ path, text: disk.readText(path) ?? '' }));
   for (const [at, piece] of (printed ?? [text]).entries()) {
     const lines = piece.split('\n');
     const matched = matchLines(lines, files, []);
-    const owners = step.context.settleOwners?.(`${step.rowId} ${at}`, matched) ?? matched;
+    const owners = step.context.settleOwners?.(`${step.rowId} ${via} ${at}`, matched) ?? matched;
     for (const path of new Set(owners.filter((owner) => owner !== undefined))) {
       const own = lines.filter((_, line) => owners[line] === path);
       const copy = own.join('\n');

@@ -118,6 +118,8 @@ export function measureOpeningRow({ thread }: Step, { entry, rendered, parentId 
   if (systemEnd || requests.some(({ usage }) => promptTokens(usage) > 0)) return;
   if (rendered !== undefined) opening.attached += rendered.length;
   else if (entry.type === 'prompt' || entry.type === 'addedText') opening.typed += entry.text.length;
+  else if (entry.type === 'files')
+    opening.typed += sumLengths(entry.files.map(({ text }) => text)) + entry.wrapperCharacters;
   const isPrompt = entry.type === 'prompt';
   if (isPrompt && parentId && thread.id === MAIN_THREAD && thread.lastRowId === undefined) opening.message = null;
   const said = isPrompt ? [entry] : entry.type === 'results' ? entry.results : [];
