@@ -20,7 +20,7 @@ const CLIENTS_OWN = [
   /^(?:CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE|<fork-boilerplate>|<local-command-|<command-)/,
   /^(?:\[Request interrupted|Continue from where you left off|Skill \S+ is already loaded|\(Re-invocation of)/,
   /^(?:\w+ output style is active|Other agents active in this session|Another Claude session sent a message|<teammate-message|<persisted-output>)/,
-  /^(?:This file is already in your context|Task \w+ \(type: |.{0,80}` blocks are background context)/,
+  /^(?:This file is already in your context|Task \w+ \(type: |\S+ hook additional context: Error: this write left|.{0,80}` blocks are background context)/,
 ];
 const CONVERSATION = [
   /\(step \d+\)/,
