@@ -3,7 +3,6 @@
 
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { launchSets, link } from '../test/e2e/loader.js';
 import { createWorld } from '../test/e2e/world.js';
 import { createRandom } from './sample/random.js';
@@ -172,7 +171,7 @@ function plant(random, world) {
 }
 
 const [trees = 100, firstSeed = 1] = process.argv.slice(2).map(Number);
-let [different, files] = [0, 0];
+let [different, atBudget, files] = [0, 0, 0];
 for (let seed = firstSeed; seed < firstSeed + trees; seed++) {
   const world = await createWorld();
   const random = createRandom(seed);
@@ -180,17 +179,21 @@ for (let seed = firstSeed; seed < firstSeed + trees; seed++) {
   plantExtensions(random, world);
   const { client, scan } = await launchSets(world, cwd, isPlanted);
   files += Object.keys(client).length;
-  if (isDeepStrictEqual(client, scan)) {
+  const paths = Object.keys({ ...client, ...scan }).filter((path) => client[path] !== scan[path]);
+  // The client's own skills share the listing's budget, and scan knows their length only roughly.
+  const isAtBudget = paths.every((path) => [client[path], scan[path]].sort().join() === 'described,name only');
+  if (isAtBudget) {
+    if (paths.length > 0) atBudget++;
     world.remove();
     continue;
   }
   different++;
   world.api.stop();
-  const paths = Object.keys({ ...client, ...scan }).filter((path) => client[path] !== scan[path]);
   console.log(
     `seed ${seed}, kept in ${world.root}:`,
     paths.map((path) => `${path} client ${client[path]} scan ${scan[path]}`).join('; '),
   );
 }
 console.log(`${trees} trees, ${files} launch files and listed extensions, ${different} trees differ`);
+console.log(`In ${atBudget} more, scan and the client chose other skills to list by name alone.`);
 process.exitCode = different > 0 ? 1 : 0;

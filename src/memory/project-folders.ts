@@ -54,7 +54,7 @@ export function visitProjectFolders(walk: Walk, folders: ProjectFolders, mode: s
   let filesSeen = 0;
   const hasClaudeFile = (folder: string): boolean => {
     for (const file of walk.tree.files.slice(filesSeen))
-      if (file.scope !== 'user' && file.loads !== 'never') loadedPaths.add(file.path);
+      if ((file.scope !== 'user' || file.importedBy) && file.loads !== 'never') loadedPaths.add(file.path);
     filesSeen = walk.tree.files.length;
     return [...CLAUDE_FILES, LOCAL_FILE].some((name) => loadedPaths.has(join(folder, name)));
   };

@@ -148,3 +148,9 @@ it.runIf(process.platform === 'linux')('finds files with odd names, or says that
   expect(fates()).toEqual({ '[x] {y} !(z)/CLAUDE.md': 'lazy', '.claude/rules/a\nb.md': 'launch' });
   expect(scan().warnings).toEqual([expect.stringMatching(/^Cannot list .*a\nb, /)]);
 });
+
+it("lets a parent's CLAUDE.local.md displace AGENTS.md also when the user's own file imports it", () => {
+  const { place, fates } = setUp(['../CLAUDE.local.md', 'AGENTS.md']);
+  place.write(join(place.claude, 'CLAUDE.md'), `@${join(place.project, '../CLAUDE.local.md')}\n`);
+  expect(fates()['AGENTS.md']).toBe('shadowed');
+});
