@@ -15,7 +15,7 @@ export function startBackground({ where, shippedFolder }: Caller, projects: read
   if (isPausing || isBackgroundBusy(where)) return;
   lastStart.write(Date.now());
   spawn(process.execPath, [join(shippedFolder, '..', 'background.js'), ...projects], {
-    // Not the user's folder, which Windows could then not delete.
+    // It runs outside the user's folder, since Windows cannot delete a folder that a process is in.
     cwd: shippedFolder,
     env: {
       ...where.env,

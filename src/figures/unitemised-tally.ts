@@ -53,7 +53,7 @@ export function addUnitemised(thread: ThreadRecord, counted: CountedRequests): v
       left -= tokens;
       source.carriedTokens += tokens;
       if (rates) source.costUsd = addKnown(source.costUsd, (tokens * rateFor(billing, rates, request)) / MILLION);
-      // The copy counts by where its middle lies.
+      // A copy that spans two parts of the prompt is billed as the part that holds its middle.
       if (isCounted || left > size[tokenizer] / 2) continue;
       source.copies[billing]++;
       isCounted = true;

@@ -47,7 +47,7 @@ function mayHoldRequestAt(entry: SessionEntry, time: number): boolean {
       (files.length === 0 || files.some(({ path, sizeBytes }) => fileContains(path, second, sizeBytes)))
     );
   } catch {
-    // Reading it in full names the cause.
+    // The file is then read in full, which reports the error.
     return true;
   }
 }

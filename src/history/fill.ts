@@ -24,7 +24,7 @@ export function lowerPriority(): void {
   try {
     setPriority(LOW_PRIORITY);
   } catch {
-    // The system does not allow it.
+    // Where the system refuses, the work runs at normal priority.
   }
 }
 

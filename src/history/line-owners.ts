@@ -2,7 +2,7 @@
 import type { FoldContext } from '../ledger/fold/state.js';
 
 type OwnedLines = [path: string, first: number, count: number];
-/** By the piece of output. */
+/** Keyed by the piece of output. */
 export type LineOwners = Record<string, OwnedLines[]>;
 
 function packOwners(owners: readonly (string | undefined)[]): OwnedLines[] {

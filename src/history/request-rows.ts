@@ -16,7 +16,7 @@ export type RequestRow = [
   rare?: RareFields,
 ];
 
-/** What few requests have. */
+/** The fields that only few requests have. */
 type RareFields = Pick<Request, 'firstCall' | 'missReason' | 'followsRewind'> & Pick<Usage, 'searches'>;
 const REQUIRED_COLUMNS = 11;
 

@@ -112,7 +112,7 @@ export function addContext(
       if (first.type === 'code') keep(own.flatMap(({ start }) => findCodeContext(lines, first, start)));
       // A procedure with a step missing would be followed wrongly.
       const isNumbered = /^\s*\d/.test(lines[first.start] ?? '');
-      // So would part of a list that is announced as "all of these".
+      // A list that is announced as "all of these" must stay whole too.
       const isAnnounced = isLeadIn(units[at - 1]) && POINTS_AHEAD.test(readProse(units[at - 1]?.at(-1)));
       if (isList(unit) && (isNumbered || isAnnounced)) keep(unit);
       for (const [place, item] of unit.entries()) {

@@ -39,7 +39,7 @@ const BAN = matchAny(
   ...FOREIGN_BANS,
 );
 const DUTY = matchAny(matchWords('always|must|shall|mandatory'), ...FOREIGN_DUTIES);
-/** These bind as often as they only describe. */
+/** Words that state a rule in some sentences, and a plain fact in others. */
 const WEAK_RULE = matchAny(
   matchWords(
     "(?:ca|wo)n['’]t|can ?not|(?:are|is) not (?:be|ever)|(?:make|be) sure|ha(?:ve|s) to|(?:is|are) required|only (?:use|run|ever|edit|if|when)|use only",

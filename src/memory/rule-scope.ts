@@ -1,7 +1,7 @@
 import { splitFrontMatter } from '../markdown/front-matter.js';
 import { parseFrontMatter } from './front-matter-fields.js';
 
-/** The client's matcher refuses a much longer one. */
+/** The client's matcher refuses a much longer glob. */
 export const MAX_GLOB_CHARACTERS = 10_000;
 
 export interface RuleScope {

@@ -24,7 +24,7 @@ export function markFloor(text: string, isPartial: boolean): string {
   return saysNothing ? UNKNOWN : `≥${text.replace(/^~/, '')}`;
 }
 
-/** A floor is rounded down, to stay one. */
+/** A lower bound is rounded down, so that it stays a lower bound. */
 export function formatShare(
   { costUsd, isPartial }: Pick<PartFigures, 'costUsd' | 'isPartial'>,
   whole: Figures,

@@ -30,7 +30,7 @@ function killTree(pid: number | undefined): void {
     if (HAS_PROCESS_GROUPS) process.kill(-pid, 'SIGKILL');
     else void execa('taskkill', ['/pid', String(pid), '/t', '/f'], { reject: false });
   } catch {
-    // All of it has ended already.
+    // The process and its children have ended already.
   }
 }
 

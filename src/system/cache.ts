@@ -34,7 +34,7 @@ export function openCache<Value>(where: Locations, key: string, stamp: string = 
     try {
       writePrivate(path, JSON.stringify({ format: BUILD_ID, key, stamp, value }));
     } catch {
-      // It will be computed again.
+      // A value that cannot be saved is computed again next time.
     }
   };
   const readOr = (compute: () => Value): Value => {

@@ -50,7 +50,7 @@ export function askGitStatus(paths: readonly string[]): Map<string, GitStatus> {
     const answer =
       root === undefined ? undefined : runGit(root, ['check-ignore', '-z', '--stdin'], spellings.join('\0'));
     const ignored = new Set(answer?.stdout?.split('\0'));
-    // It exits with 1 when it ignores none of them.
+    // Git exits with 1 when it ignores none of the paths.
     const otherwise = !answer ? 'outside' : answer.exitCode === 0 || answer.exitCode === 1 ? 'shared' : 'unknown';
     for (const [at, { path }] of own.entries())
       statuses.set(path, ignored.has(spellings[at] as string) ? 'ignored' : otherwise);

@@ -59,7 +59,7 @@ export function removeIfEmpty(folder: string): void {
     if (readdirSync(folder).length === 1 && readText(ignoreFile) === IGNORE_ALL) rmSync(ignoreFile);
     rmdirSync(folder);
   } catch {
-    // It still holds files.
+    // The folder still holds files.
   }
 }
 

@@ -6,7 +6,7 @@ export interface Secret {
   path: string;
   line: number;
   kind: string;
-  /** Only so that they can be kept out of the output. */
+  /** The secret texts. They are kept only to mask them in the output. */
   values: string[];
 }
 

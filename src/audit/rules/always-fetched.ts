@@ -16,7 +16,7 @@ import { tokensIn } from '../../tokens/size.js';
 import type { Problem } from '../finding.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 
-/** Of the sessions, and of the file. */
+/** The share of sessions that must read a file, and the share of the file that they must read. */
 const NEARLY_ALL = 0.8;
 
 const isRead = ({ kind, reason }: Load): boolean =>
@@ -66,7 +66,7 @@ export const alwaysFetched: AuditRule = {
       if (!text) return [];
       // For a larger file, `estimate` finds a pointer cheaper.
       if (tokensOfText(text, model) >= WORTH_SPLITTING_TOKENS) return [];
-      // A note could load only as part of the index.
+      // A note is left out, since it could load at launch only as part of the index.
       const whole = (files.find(({ kind, loads }) => kind === 'index' && loads === 'launch')?.raw ?? '') + text;
       if (!isInside(path, context.folder) && asLoaded(whole, true, stripComments).cutLines) return [];
       // A grep or a few lines is the cheapest way to use a file already.

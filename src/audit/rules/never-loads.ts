@@ -10,7 +10,7 @@ import type { Remedy } from '../remedy.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 import { isShipped } from '../shipped.js';
 
-/** Every other obstacle is a mistake. */
+/** The obstacles that a user chooses on purpose. Every other one is a mistake. */
 const CHOICES: readonly Obstacle[] = ['excluded', 'switchedOff', 'empty', 'unapproved', 'otherProfile'];
 
 const FIXES: Partial<Record<Obstacle, string>> = {

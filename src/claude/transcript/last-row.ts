@@ -18,7 +18,7 @@ export function readLastRowTime({ path, sizeBytes }: TranscriptFile): number | u
         return Math.max(...times);
     }
   } catch {
-    // Reading it in full names the cause.
+    // The file is then read in full, which reports the error.
   } finally {
     if (file !== undefined) closeSync(file);
   }

@@ -6,7 +6,7 @@ import { fileLabel } from '../../output/labels.js';
 import { formatCount, formatEstimate, plural } from '../../system/format-numbers.js';
 import { groupBy } from '../../system/statistics.js';
 
-/** Of the items that save, and of the others. */
+/** How many items show of those that save, and how many of the others. */
 const SHORT_LIST = 5;
 
 export interface AuditView {

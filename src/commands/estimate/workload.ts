@@ -13,7 +13,7 @@ import { tokensOfText } from '../../tokens/estimate.js';
 import type { Workload } from './designs.js';
 
 const MIN_HEADED_ENTRIES = 3;
-/** A longer section is a list of entries, not one. */
+/** A section longer than this is taken for a list of entries. */
 const MAX_ENTRY_CHARACTERS = 1500;
 const INDEX_LINE_CHARACTERS = 40;
 

@@ -14,7 +14,7 @@ const OTHER_AGENTS_FILES = [
 /** A longer file has instructions of its own, and only mentions the other. */
 const MAX_STUB_BYTES = 1500;
 
-/** The file through which they read this one. */
+/** The file through which other agents read this one. */
 export function findOtherReader({ path, owner, scope }: Source): string | undefined {
   const real = resolveLinks(path);
   if ([path, real].some((each) => basename(each) === 'AGENTS.md')) return 'AGENTS.md';

@@ -130,7 +130,7 @@ export function placeText(
     const skill = move.to === 'skill' ? move.name : undefined;
     // Other agents load no skill, so they are told where its text lies.
     const hasOtherReader = move.to !== 'doc' && findOtherReader(source) !== undefined;
-    // A rule comes back by itself.
+    // A rule with paths loads by itself, so it needs no pointer.
     if (move.to === 'rule' && !move.pointer && !move.when && !hasOtherReader) return undefined;
     if (move.pointer) return fillPointer(move.pointer, path, hasOtherReader ? undefined : skill);
     return pointerTo({

@@ -107,7 +107,7 @@ export function rewrite(outline: Outline, passages: readonly Passage[], links: L
       replacement === '' && before.trim() === '' && !(isAmongLines && first?.type === 'code') && /^\s+$/.test(after)
         ? passage.end + 1
         : passage.end;
-    // So does a dividing line, where one stands above already.
+    // A dividing line after deleted text goes too, if another stands above the text.
     const isDoubled =
       replacement === '' && /(?:^|\n\r?\n)-{3,}\s*$/.test(rewritten.source.slice(-LOOKED_BACK_CHARACTERS));
     if (isDoubled && /^-{3,}\s*$/.test(lines[position] ?? '') && !leaving.has(position))

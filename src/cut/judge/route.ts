@@ -139,7 +139,7 @@ export function createRouter(
         to: 'rule',
         ...common,
         paths: [glob],
-        // What stays would otherwise look like the whole section.
+        // Without a pointer, the part that stays would look like the whole section.
         when: choice.hasCopies ? `before working on ${spellGlobs([glob])}` : undefined,
         path: takePath(rules),
         why: `about ${glob.replace(/\*\*$|^\*\*\//, '')}`,

@@ -112,7 +112,7 @@ function describeKind(outline: Outline, choice: Choice): { what: string; when: s
   );
   const [kind] = kinds.size === 1 ? kinds : [];
   const titles = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(listTitles(choice));
-  // "Adding a provider" is its own moment.
+  // A title such as "Adding a provider" already says when to read the text.
   if (kind?.topic === 'howTo' && /^\w+ing\b/.test(titles))
     return { what: kind.what, when: `before ${titles.toLowerCase()}` };
   const files = listNamedFiles(textIn(outline.lines, choice.range)).slice(0, MAX_NAMED).join(', ');

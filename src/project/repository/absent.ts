@@ -13,7 +13,7 @@ import type { ProjectFiles } from './files.js';
 import type { Mention, ParsedFile } from './mentions.js';
 import { listMentions, listPlaces } from './mentions.js';
 
-/** A larger file is data, or built. */
+/** A file larger than this is taken for data or build output. */
 const MAX_SOURCE_BYTES = 2_000_000;
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|jar|woff2?|ttf|mp[34]|wav|bin|so|dll|exe|lock)$/i;
 

@@ -10,7 +10,7 @@ import { parentFolder, resolvePath, withSlashes } from '../../system/paths.js';
 import type { Project } from '../project.js';
 import { CODE_FILE } from './files.js';
 
-/** A longer line is data. */
+/** A line longer than this is taken for data, not prose. */
 const MAX_LINE_CHARACTERS = 5000;
 const PATH =
   /(?<![\w@$~:/\\.<>{}*[\]-])(?:\.{1,2}[/\\])*\.?[\p{L}\p{N}_][\p{L}\p{N}_.-]*(?:[/\\][\p{L}\p{N}_.-]+)*[/\\]?(?![\w<>{}*[$/\\-])/gu;
