@@ -56,7 +56,10 @@ async function findSmallest(conversation, version: string, root: string, differe
   const identify = ({ check, subject }) => `${check} ${subject.replace(/\d+/g, '')}`;
   const play = (smaller) => record(toScenario(smaller, version), { version, root, conversation: smaller });
   const smallest = await shrink(conversation, async (smaller) => {
-    const { differences } = await compareWithWire(await play(smaller));
+    // Without one of its options, a move may be impossible to play.
+    const recording = await play(smaller).catch(() => undefined);
+    if (!recording) return false;
+    const { differences } = await compareWithWire(recording);
     return differences.some((found) => identify(found) === identify(difference));
   });
   await play(smallest);

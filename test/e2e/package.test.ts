@@ -45,9 +45,9 @@ it('works from the packed package, as a command and as a library, and after the 
   await once(receiver, 'listening');
   const send = ['export', '--all', '--resend', '--otlp', `http://127.0.0.1:${receiver.address().port}`];
   await memtoll(...send);
-  place.env.OTEL_EXPORTER_OTLP_PROTOCOL = 'http/protobuf';
+  place.env.OTEL_EXPORTER_OTLP_PROTOCOL = 'http/json';
   await memtoll(...send);
-  expect(received).toEqual(['application/json', 'application/x-protobuf']);
+  expect(received).toEqual(['application/x-protobuf', 'application/json']);
 
   const script = `import * as m from 'memtoll'; console.log(m.summarizeSessions([m.readSession(process.argv[1])]).totals.requests, m.scanMemory(process.argv[2]).files.length)`;
   expect(

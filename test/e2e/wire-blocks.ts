@@ -24,7 +24,7 @@ const CLIENTS_OWN = [
 ];
 const CONVERSATION = [
   /\(step \d+\)/,
-  /^(?:This session is being continued|Summary \d+\.\n)/,
+  /^(?:This session is being continued|Summary \d+\.\n|ok\n\nIf you need specific details from before compaction)/,
   /^<bash-(?:input|stdout)>/,
 ];
 

@@ -94,3 +94,15 @@ it('counts a memory file that a skill printed as that file, also when a compacti
   const [main] = recordRows(session, { files: { [`${APP}/CLAUDE.md`]: TEXT } }).threads;
   expect(listBillings(main, 'CLAUDE.md')).toEqual(['w-', '-w']);
 });
+
+it('gives a line that two files share to the one that was printed', () => {
+  const files = Object.fromEntries(
+    ['a', 'b'].map((name) => [`${APP}/${name}.md`, `Both start like this.\n${makeNotes(name)}`]),
+  );
+  const session = startWriter().launch(Object.entries(files).map(([path, text]) => ({ path, text })));
+  session.prompt('Go.').reply();
+  const skills = [{ name: 'notes', path: 'userSettings:notes', content: `Notes:\n${files[`${APP}/b.md`]}` }];
+  session.compact().attach({ type: 'invoked_skills', skills }).reply();
+  const [main] = recordRows(session, { files }).threads;
+  expect([listBillings(main, 'a.md'), listBillings(main, 'b.md')]).toEqual([['w-'], ['w-', '-w']]);
+});

@@ -21,10 +21,20 @@ export function matchLines(
     const own = linesByFile.get(path ?? '');
     return own !== undefined && (own.has(line.trim()) || own.has(line.replace(LINE_NUMBER, '').trim()));
   };
+  // Of several files that hold a line, it is from the one that holds most of the lines after it.
+  const findOwner = (start: number): string | undefined => {
+    let holders = files.filter(({ path }) => holds(path, lines[start] as string));
+    for (let at = start + 1; at < lines.length && holders.length > 1; at++) {
+      const remaining = holders.filter(({ path }) => holds(path, lines[at] as string));
+      if (remaining.length === 0) break;
+      holders = remaining;
+    }
+    return holders[0]?.path;
+  };
   for (const [at, line] of lines.entries()) {
     if (owners[at] !== undefined) continue;
     if (holds(owners[at - 1], line)) owners[at] = owners[at - 1];
-    else if (line.trim().length >= DISTINCT_CHARACTERS) owners[at] = files.find(({ path }) => holds(path, line))?.path;
+    else if (line.trim().length >= DISTINCT_CHARACTERS) owners[at] = findOwner(at);
   }
   for (let at = lines.length - 2; at >= 0; at--)
     if (owners[at] === undefined && holds(owners[at + 1], lines[at] as string)) owners[at] = owners[at + 1];
