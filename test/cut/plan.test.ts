@@ -43,7 +43,7 @@ it('briefs with numbered lines, bans, repeats, what the repository lacks, and no
     '9: holds a secret',
     '11: repeats CLAUDE.md:5',
     'src/billing/ (4)',
-    '.ts (5)',
+    '.ts (8)',
     'should stay: everyday commands',
   ])
     expect(stdout).toContain(note);

@@ -19,7 +19,7 @@ export const SHOP = Object.values(SECTIONS).join('\n');
 
 export function writeShop(place, text = SHOP) {
   place.write('CLAUDE.md', text);
-  for (const path of ['src/cart/a.ts', ...[0, 1, 2, 3].map((at) => `src/billing/part${at}.ts`)])
+  for (const path of [0, 1, 2, 3].flatMap((at) => [`src/cart/part${at}.ts`, `src/billing/part${at}.ts`]))
     place.write(path, '// Code.\n');
   return place;
 }

@@ -283,3 +283,27 @@ it('moves a long example, and keeps the sentence that it illustrates', async () 
   );
   expect(place.read('docs/agents/rate-limits-example.md')).toBe(code);
 });
+
+it('points to an imported specification, and keeps its orders loaded', async () => {
+  const place = withSection('The whole design is in @SPEC.md.\n');
+  place.write(
+    'SPEC.md',
+    `# Shop\n\n## Schema\n\n${makeTable('column')}\n## Hard rules\n\n- Never store a card number, not even in a log.\n`,
+  );
+  const { moves, losses } = await place.json(['trim', ...APPLY]);
+  expect([moves.map(({ to }) => to), losses]).toEqual([['pointer'], []]);
+  expect(place.read('CLAUDE.md')).toContain('Never store a card number');
+});
+
+it.each([
+  ['one part of the code', 0, ['rule']],
+  ['most of the code', 9, []],
+])('makes a rule of a design only if the files that it names are %s', async (_, more, kinds) => {
+  const lines = repeat(
+    12,
+    (at) => `- Tariff ${at} goes through \`billing/part${at % 4}.ts\`, which keeps it testable.`,
+  );
+  const place = withSection(`## Architecture\n\n${lines}- Amounts must be whole cents.\n`);
+  for (let at = 0; at < more; at++) place.write(`src/billing/more${at}.ts`, '');
+  expect((await place.json(['trim'])).moves.map(({ to }) => to)).toEqual(kinds);
+});

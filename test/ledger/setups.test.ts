@@ -106,3 +106,23 @@ it('gives a line that two files share to the one that was printed', () => {
   const [main] = recordRows(session, { files }).threads;
   expect([listBillings(main, 'a.md'), listBillings(main, 'b.md')]).toEqual([['w-'], ['w-', '-w']]);
 });
+
+it('takes the answer that a file is unchanged for no copy of it', () => {
+  const read = ['Read', { file_path: `${MEMORY}/a.md` }];
+  const session = startSession().use(...read, TEXT);
+  session
+    .use(...read, 'Wasted call — file unchanged since your last Read. Refer to that earlier tool_result instead.')
+    .reply();
+  expect(listBillings(recordRows(session).threads[0], 'a.md')).toHaveLength(1);
+});
+
+it('resolves the paths that a fork copied from the folder where they were used', () => {
+  const enter = (workingDirectory) => ({ type: 'environment', snapshot: { workingDirectory } });
+  const session = startWriter().attach(enter('/w/old')).launch([]).prompt('Go.');
+  session.use('Bash', { command: 'cat sub/CLAUDE.md' }, TEXT).attach(enter(APP));
+  session.use('Bash', { command: 'cat sub/CLAUDE.md' }, TEXT).reply();
+  expect(listNames(recordRows(session).threads[0]).filter((name) => name.includes('sub'))).toEqual([
+    '/w/old/sub/CLAUDE.md',
+    `${APP}/sub/CLAUDE.md`,
+  ]);
+});

@@ -32,6 +32,7 @@ const ATTACHMENT_READERS = new Map<unknown, RecordReader>([
   ['deferred_tools_delta', readToolNames],
   ['deferred_tools_record', readToolSchemas],
   ['edited_text_file', readEditedFile],
+  ['environment', ({ snapshot }) => ({ type: 'environment', folder: asString(asFields(snapshot).workingDirectory) })],
   ['file', readAttachedFile],
   ['hook_additional_context', readHookContext],
   ['hook_blocking_error', readHookRefusal],
@@ -54,7 +55,7 @@ const ATTACHMENT_READERS = new Map<unknown, RecordReader>([
 /** Known to hold neither memory nor an extension. */
 const PLAIN_ATTACHMENTS = new Set(
   `already_read_file auto_mode auto_mode_exit budget_usd command_permissions compact_file_reference date date_change
-  diagnostics directory environment hook_cancelled hook_error_during_execution hook_non_blocking_error
+  diagnostics directory hook_cancelled hook_error_during_execution hook_non_blocking_error
   hook_permission_decision hook_system_message opened_file_in_ide plan_file_reference plan_mode plan_mode_exit
   plan_mode_reentry remote_session_change selected_lines_in_ide silent_turn_reminder
   task_reminder task_status todo_reminder token_usage total_tokens_reminder`.split(/\s+/),

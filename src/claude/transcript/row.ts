@@ -122,6 +122,8 @@ export type Entry =
   /** The session runs as this agent. */
   | { type: 'mainAgent'; name: string }
   | { type: 'askedModel'; model: string }
+  /** The working folder, as Claude was told it. */
+  | { type: 'environment'; folder?: string }
   /** Context for the first message. A client that records it also records launch memory, if any loads. */
   | ({ type: 'context'; memoryGuide?: string } & Wrapped)
   | { type: 'title'; title: string; isCustom: boolean }

@@ -73,8 +73,8 @@ function scoreWhole(judged: Judged, uses: Uses): number {
   return texts.length === 0 ? Number.NEGATIVE_INFINITY : scores.reduce((lowest, each) => Math.min(lowest, each), mean);
 }
 
-/** Gives the glob of the files that a section's title names. */
-type GlobFinder = (judged: Judged) => string | undefined;
+/** Gives the glob of the files that a section is about. For a convention, only its title counts. */
+type GlobFinder = (judged: Judged, isConvention: boolean) => string | undefined;
 
 function chooseWhole(
   { outline, managed }: OpenFile,
@@ -87,7 +87,10 @@ function chooseWhole(
   if (judged.isStep || all.some(({ lock }) => lock) || isOftenUsed(uses, [judged])) return undefined;
   const conventions = all.filter(({ isConvention, shape }) => isConvention && shape.bytes > 0);
   const isInDoubt = all.some((each) => each.isDesignInDoubt && each.shape.bytes >= SMALL_BYTES && !isIdle(each, uses));
-  const glob = conventions.length > 0 || isInDoubt || judged.section.title.includes('.') ? findGlob(judged) : undefined;
+  const glob =
+    conventions.length > 0 || isInDoubt || judged.section.title.includes('.')
+      ? findGlob(judged, conventions.length > 0)
+      : undefined;
   const score = glob ? SAFE_SCORE : scoreWhole(judged, uses);
   const range = score >= boldness && clipPart(outline, managed, judged.section);
   if (!range) return undefined;

@@ -1,4 +1,6 @@
 // Drafts a plan for the whole launch set: the safe moves, and bolder ones as far as a target needs them.
+
+import { textIn } from '../../markdown/blocks.js';
 import { isProseFile } from '../../memory/kinds.js';
 import { plural } from '../../system/format-numbers.js';
 import { buildCut, buildWhatIsAllowed } from '../build-cut.js';
@@ -13,7 +15,7 @@ import { proposeShorterLines } from './index-lines.js';
 import { BOLDEST_SCORE, findSmallestMove, listDescendants, SAFE_SCORE } from './judge.js';
 import type { Judged } from './judged.js';
 import { createRouter, mayExtend } from './route.js';
-import { findTitledGlob } from './subject.js';
+import { findSubjectFolder, findTitledGlob } from './subject.js';
 import type { Survey } from './survey.js';
 import { combineUse, countUsed, type JudgedFile } from './usage.js';
 
@@ -67,10 +69,14 @@ function proposeMoves(survey: Survey, boldness: number): Candidate[] {
     if (cutLines) return shorter;
     if (!isProseFile(path) || isInstalled(path, outline) || (importedBy && !isWrittenForAgents(project, path)))
       return [];
-    const findGlob = ({ section }: Judged): string | undefined =>
-      source.scope === 'project' && section.end - section.start > 2 && mayExtend(project, source)
-        ? findTitledGlob(project, source, section.title)
-        : undefined;
+    const findGlob = ({ section }: Judged, isConvention: boolean): string | undefined => {
+      if (source.scope !== 'project' || section.end - section.start <= 2 || !mayExtend(project, source))
+        return undefined;
+      const titled = findTitledGlob(project, source, section.title);
+      if (titled || isConvention) return titled;
+      const folder = findSubjectFolder(project, source, section.title, textIn(outline.lines, section));
+      return folder && `${folder}/**`;
+    };
     const choices = chooseSections(judged, uses, boldness, findGlob).filter(
       ({ bytes, range }) => bytes >= findSmallestMove(path) && !(isIndex && holdsLinks(judged, range)),
     );

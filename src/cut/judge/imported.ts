@@ -26,6 +26,8 @@ import { wordImportPointer } from './wording.js';
 
 /** A file with more orders than this is guidance, and stays imported. The few that another has are copied. */
 const MAX_ORDER_SHARE = 0.03;
+/** The orders of a specification or a plan are about the product, and copies of them serve. */
+const MAX_ORDER_SHARE_FOR_PEOPLE = 0.1;
 const MIN_IMPORT_TOKENS = 150;
 const STAND_IN_LINES = 5;
 const FOR_AGENTS = /(?:^|[/._-])(?:claude|agents?|ai|rules?|instructions?|memory|prompts?|cursor)(?:[/._-]|$)/i;
@@ -39,7 +41,7 @@ function nameImport({ file }: JudgedFile): string {
 }
 
 /** How safe it is to load the file only on demand. `hasCommands` says whether everyday commands load without it. */
-function scoreImport(judged: JudgedFile, hasCommands: boolean): number {
+function scoreImport(project: EditableProject, judged: JudgedFile, hasCommands: boolean): number {
   const { source, outline, text } = judged.file;
   const never = Number.NEGATIVE_INFINITY;
   if (!isProseFile(source.path)) return basename(source.path) === 'package.json' && !hasCommands ? never : SAFE_SCORE;
@@ -47,14 +49,15 @@ function scoreImport(judged: JudgedFile, hasCommands: boolean): number {
   if (isInstalled(source.path, outline)) return SAFE_SCORE;
   const locks = judged.sections.map(({ lock }) => lock);
   const topic = findTopic(`${basename(source.path).replace(/[-_.]/g, ' ')} ${nameImport(judged)}`);
-  if (isInstructionsFile(source.path) || topic === 'conduct' || locks.includes('rules') || locks.includes('import'))
-    return never;
+  const isForAgents = isWrittenForAgents(project, source.path);
+  if (isInstructionsFile(source.path) || topic === 'conduct' || locks.includes('import')) return never;
+  if (isForAgents && locks.includes('rules')) return never;
   if (!hasCommands && judged.sections.some(({ commands, lock }) => lock && commands.length > 0)) return never;
   const whole = { start: 0, end: outline.lines.length };
   const orders = findKeptLines(outline, whole, 'orders').lines.map((start) =>
     textIn(outline.lines, { start, end: start + 1 }),
   );
-  if (orders.join('').length > text.length * MAX_ORDER_SHARE) return never;
+  if (orders.join('').length > text.length * (isForAgents ? MAX_ORDER_SHARE : MAX_ORDER_SHARE_FOR_PEOPLE)) return never;
   const isNamedAsReference =
     /^(?:readme|changelog)/i.test(basename(source.path)) ||
     (topic !== undefined && topic !== 'routine' && topic !== 'identity');
@@ -83,7 +86,7 @@ export function proposeImportPointers(
     const isManaged = mentions.some(({ at }) => importer.managed.some(({ start, end }) => start <= at && at < end));
     // A file that is little more than its import is a stand-in for the imported one.
     const isStandIn = importer.outline.lines.length <= STAND_IN_LINES && listMentions(importer).size === 1;
-    const score = scoreImport(judged, hasCommands);
+    const score = scoreImport(project, judged, hasCommands);
     if (mentions.length === 0 || isManaged || isStandIn || score < boldness || isOftenUsed(uses, judged.sections))
       continue;
     const pointer = wordImportPointer(nameImport(judged), judged.file, findImportersLanguage(importer));

@@ -131,7 +131,9 @@ export function createRouter(
 
     const isDetail = choice.sections.length === 1 && [undefined, 'reference', 'design'].includes(first.topic);
     const folder =
-      isExtendable && isProjects && isDetail ? findSubjectFolder(source.owner, first.section.title, text) : undefined;
+      isExtendable && isProjects && isDetail
+        ? findSubjectFolder(project, source, first.section.title, text)
+        : undefined;
     const glob = choice.glob ?? (folder && `${folder}/**`);
     const takePath = (into: string): string => spellPath(project, takeDestination(paths, into, nameFile(choice)));
     if (glob)

@@ -21,6 +21,19 @@ const listCode = ({ readFiles }: EditableProject, { owner }: Source): string[] =
     .files.filter((path) => CODE_FILE.test(path) && isInside(path, owner))
     .map((path) => relativeTo(path, owner));
 
+function isMostOfCode(project: EditableProject, source: Source, matches: (path: string) => boolean): boolean {
+  const code = listCode(project, source);
+  return code.filter(matches).length > code.length * MAX_CODE_SHARE;
+}
+
+/** The one source file whose path ends so. */
+function findByEnding(project: EditableProject, source: Source, ending: string): string | undefined {
+  const found = CODE_FILE.test(ending)
+    ? listCode(project, source).filter((path) => `/${path}`.endsWith(`/${ending}`))
+    : [];
+  return found.length === 1 ? found[0] : undefined;
+}
+
 /** A rule for a folder that holds all the code would load in every session anyway, and one for documents too late. */
 function isNarrowFolder(owner: string, path: string): boolean {
   const isOnlyChild =
@@ -40,14 +53,24 @@ function findTitledFolder(owner: string, title: string): string | undefined {
 }
 
 /** For detail: the folder that its title names, or that holds nearly every path that it names. */
-export function findSubjectFolder(owner: string, title: string, text: string): string | undefined {
-  const paths = listPaths(text).filter((path) => tryStat(join(owner, path)));
+export function findSubjectFolder(
+  project: EditableProject,
+  source: Source,
+  title: string,
+  text: string,
+): string | undefined {
+  const { owner } = source;
+  const paths = listPaths(text).flatMap((path) =>
+    tryStat(join(owner, path)) ? path : (findByEnding(project, source, path) ?? []),
+  );
   const folders = paths.flatMap((path) => path.split('/').map((_, at, names) => names.slice(0, at + 1).join('/')));
   const needed = Math.max(MIN_PATHS, paths.length * SHARE_IN_ONE_FOLDER);
   const deepest = [...groupBy(folders, (folder) => folder)].findLast(([, { length }]) => length >= needed)?.[0];
-  return (
-    findTitledFolder(owner, title) ?? (deepest !== undefined && isNarrowFolder(owner, deepest) ? deepest : undefined)
-  );
+  const isNarrow =
+    deepest !== undefined &&
+    isNarrowFolder(owner, deepest) &&
+    !isMostOfCode(project, source, (path) => path.startsWith(`${deepest}/`));
+  return findTitledFolder(owner, title) ?? (isNarrow ? deepest : undefined);
 }
 
 /**
@@ -58,14 +81,12 @@ export function findTitledGlob(project: EditableProject, source: Source, title: 
   const folder = findTitledFolder(source.owner, title);
   if (folder) return `${folder}/**`;
   const [file, ...others] = listPaths(title).filter((path) => CODE_FILE.test(path));
-  const [path, ...namesakes] =
-    file && others.length === 0 ? listCode(project, source).filter((each) => `/${each}`.endsWith(`/${file}`)) : [];
-  if (path && namesakes.length === 0) return path;
+  const path = file && others.length === 0 ? findByEnding(project, source, file) : undefined;
+  if (path) return path;
   const word = /^[a-z]{2,}(?=(?: [a-z]+){0,2}$)/.exec(shortenTitle(title).toLowerCase())?.[0];
   if (!word || isBroadFolder(word) || / (?:and|or|vs) /i.test(title)) return undefined;
-  const code = listCode(project, source);
   const isNarrow = (matches: (path: string) => boolean): boolean =>
-    code.some(matches) && code.filter(matches).length <= code.length * MAX_CODE_SHARE;
+    listCode(project, source).some(matches) && !isMostOfCode(project, source, matches);
   if (isNarrow((path) => path.startsWith(`${word}/`))) return `${word}/**`;
   return isNarrow((path) => path.endsWith(`.${word}`)) ? `**/*.${word}` : undefined;
 }

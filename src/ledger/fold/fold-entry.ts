@@ -42,6 +42,9 @@ const FOLD_BY_TYPE: FoldFunctions = {
   askedModel({ thread }, { model }) {
     thread.askedModel = model;
   },
+  environment({ thread, cwd }, { folder = cwd }) {
+    thread.toldFolder = (thread.toldFolder === undefined ? folder !== cwd : thread.toldFolder) ? folder : null;
+  },
   mainAgent(step, { name }) {
     if (step.thread.mainAgent === name || findAgentOrigin(name) === BUILT_IN) return;
     step.thread.mainAgent = name;

@@ -91,7 +91,7 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
     if (entry.type === 'aside' || entry.type === 'subagentReply') return;
     const thread = findThread(fold, row);
     const { reshapes } = thread.ledger;
-    const cwd = row.cwd ?? fold.project ?? '/';
+    const cwd = (row.cwd === fold.project && thread.toldFolder) || (row.cwd ?? fold.project ?? '/');
     const step: Step = { fold, thread, context, reading, offset, at, rowId: id, parentId, cwd };
     if (entry.type === 'reply') {
       let request = namesake;

@@ -47,6 +47,11 @@ export interface Thread {
   /** The custom agent that the main thread runs as. */
   mainAgent?: string;
   askedModel?: string;
+  /**
+   * A fork writes its own folder on the rows that it copies. Where the conversation began in another, this is the
+   * folder that Claude was last told. It is `null` where the rows are right.
+   */
+  toldFolder?: string | null;
   /** A subagent that starts with its parent's whole prompt. */
   isFork?: boolean;
   ledger: Ledger;
@@ -195,6 +200,7 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   savedOutputs: {},
   mainAgent: undefined,
   askedModel: undefined,
+  toldFolder: undefined,
   recordsContext: undefined,
   isFork: undefined,
   recordsLaunchSince: undefined,

@@ -27,6 +27,9 @@ function readRefusal(text: string): ToolResult['hook'] {
 
 const listToolNames = (parts: readonly unknown[]): string[] => asStrings(parts.map((part) => asFields(part).tool_name));
 
+/** What Read answers for a file that it has shown already. A subagent's row has only this text to tell it by. */
+const UNCHANGED_FILE = /^(?:Wasted call . file|File) unchanged since (?:your )?last [Rr]ead\./;
+
 function readResult(block: Fields, isStub: boolean): ToolResult {
   const { content } = block;
   const text = extractText(content);
@@ -34,7 +37,7 @@ function readResult(block: Fields, isStub: boolean): ToolResult {
   return {
     toolUseId: asString(block.tool_use_id) ?? '',
     text,
-    hasContent: !isError && !isStub && !NO_OUTPUT.test(text),
+    hasContent: !isError && !isStub && !UNCHANGED_FILE.test(text) && !NO_OUTPUT.test(text),
     hasFailed: isError && text.startsWith('Exit code '),
     lookedUpTools: Array.isArray(content) ? listToolNames(content) : undefined,
     hook: isError ? readRefusal(text) : undefined,
