@@ -74,9 +74,17 @@ async function verifyClient(version: string) {
     if (!scenario) throw new Error(`No scripted conversation is called ${name}. Try: ${Object.keys(SCRIPTED)}`);
     if (scenario.versions?.includes(version) === false) continue;
     const root = join(folder, `${version}-${name}`);
-    const { summary, copies, differences, limits } = isRecorded(root)
-      ? await compareAgain(root, scenario)
-      : await compareWithWire(await record(scenario, { version, root, conversation }), scenario);
+    const recording = isRecorded(root)
+      ? undefined
+      : await record(scenario, { version, root, conversation }).catch((error: Error) => error);
+    if (recording instanceof Error) {
+      console.log(`NOT PLAYED ${root}: ${recording.message.split('\n', 1)[0]}`);
+      process.exitCode = 1;
+      continue;
+    }
+    const { summary, copies, differences, limits } = await (recording
+      ? compareWithWire(recording, scenario)
+      : compareAgain(root, scenario));
     counts.conversations++;
     counts.requests += summary.totals.requests;
     counts.copies += copies;
