@@ -67,6 +67,8 @@ it('shows the live line and the report in the terminal', async () => {
   await terminal.waitForScreen(/mem ~[\d.k]+ · cache/);
   await terminal.submit('/memtoll:report');
   await terminal.waitForScreen(/1 request/);
+  await terminal.submit('/memtoll:report today');
+  await terminal.waitForScreen(/1 session · 1 request/);
   expect(world.api.requests.filter(({ blocks }) => blocks.some(({ role }) => role === 'tools'))).toHaveLength(1);
   await terminal.close();
 });

@@ -148,3 +148,28 @@ it('hides unused skills, agents and tools by the promised amount, and undo bring
   await world.memtoll(['undo', '--yes']);
   expect(Math.abs(measureDrop(before, await readPrompt(world)))).toBeLessThan(20);
 }, 300_000);
+
+it('brings private text back from a rule and a skill that git ignores', async () => {
+  const world = await createWorld();
+  onTestFinished(world.remove);
+  writeShop(world, SECTIONS.title);
+  world.git('init', '-q');
+  world.write('.gitignore', 'CLAUDE.local.md\n');
+  world.write('CLAUDE.local.md', SHOP);
+  const file = 'CLAUDE.local.md';
+  const moves = [
+    { to: 'rule', file, sections: ['Billing internals'], paths: ['src/billing/**'] },
+    { to: 'skill', file, sections: ['Releasing'], name: 'releasing' },
+  ];
+  const { plan } = await world.json(['trim']);
+  await world.json(['trim', '--plan', world.write('../plan.json', JSON.stringify({ ...plan, moves })), ...APPLY]);
+  expect(world.git('status', '--porcelain', '--', '.claude')).toBe('');
+
+  const lastLines = [SECTIONS.detail, SECTIONS.procedure].map((text) => text.trim().split('\n').at(-1));
+  const findHeld = () =>
+    lastLines.map((line) => world.api.requests.at(-1).blocks.some(({ text }) => text.includes(line)));
+  await readPrompt(world);
+  expect(findHeld()).toEqual([false, false]);
+  await converse(world, [['Go.', [read(world, 'src/billing/part0.ts')], [tool('Skill', { skill: 'releasing' })]]]);
+  expect(findHeld()).toEqual([true, true]);
+});
