@@ -36,7 +36,7 @@ const input = {
   prompt_cache: { warm: true },
 };
 const status = (await place.kit('statusline', input, colour)).stdout;
-const summary = (await place.memtoll(['--demo'], colour)).stdout.split('\n\n').slice(0, 3).join('\n\n');
+const summary = (await place.memtoll(['--demo'], colour)).stdout;
 place.remove();
 
 const lines = ['\x1b[2m# the status line, in Claude Code', status, '', '\x1b[2m$ memtoll', ...summary.split('\n')];
