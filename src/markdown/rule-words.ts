@@ -18,6 +18,8 @@ const FOREIGN_BANS = [
   ),
   '禁|勿|不(?![同过仅少错断足])|避免|别[再用改动在把]|絶対|(?:ない|ません|[さわらかせ]ず)(?![ぁ-ん一-龥])|ないで|ないこと|べからず',
   '절대|금지|지 ?(?:마|말|않)|안 ?[되됨됩]',
+  // Korean and Japanese notes also forbid a thing by writing a cross or "NG" after it.
+  '[가-힣ぁ-ヶ一-龥] ?(?:[x×✗✘]|ng)(?![\\w-]| ?\\d)',
 ];
 const FOREIGN_DUTIES = [
   matchWords(
@@ -30,7 +32,7 @@ const SENTENCE_START = '(?:^|[.!:—–] )';
 const BAN = matchAny(
   matchWords(
     "never|do not|(?:do|must|should)n['’]t|(?:must|should|shall|may) not|(?:are|is) not to|avoid|refrain" +
-      '|forbidden|prohibited|banned|disallowed|off[- ]limits|not (?:allowed|permitted|acceptable)|under no circumstances|only after' +
+      '|forbidden|prohibited|banned|disallowed|off[- ]limits|not (?:allowed|permitted|acceptable)|not (?:meant )?(?:for [a-z]+ing|to be [a-z]+ed)|under no circumstances|only after' +
       '|(?:ask|confirm|check with)(?: [a-z]+){0,4} (?:before|first)|without (?:asking|(?:[a-z]+ ){0,2}(?:approval|permission|confirmation))' +
       '|(?:requires?|needs?|get|(?:wait|queue)s? for) (?:[a-z]+ ){0,2}(?:approval|permission|confirmation|sign-off)',
   ),
@@ -42,10 +44,10 @@ const DUTY = matchAny(matchWords('always|must|shall|mandatory'), ...FOREIGN_DUTI
 /** Words that state a rule in some sentences, and a plain fact in others. */
 const WEAK_RULE = matchAny(
   matchWords(
-    "(?:ca|wo)n['’]t|can ?not|(?:are|is) not (?:be|ever)|(?:make|be) sure|ha(?:ve|s) to|(?:is|are) required|only (?:use|run|ever|edit|if|when)|use only",
+    "(?:ca|wo)n['’]t|can ?not|(?:are|is) not (?:be|ever)|(?:make|be) sure|ha(?:ve|s) to|(?:is|are) required|only (?:use|run|ever|edit|if|when)|use only|keep it (?:that|this) way",
   ),
   `${SENTENCE_START}(?:ensure|only) `,
-  '⚠|\\(no [a-z]',
+  '⚠|\\(no [a-z]|, not (?!only|just|yet)',
 );
 const READS = /\b(?:read|open)\b/i;
 const AT_START =
@@ -60,7 +62,7 @@ const RULES_TITLE = matchAny(
 );
 
 /** A text's words on one line, without code blocks, comments, emphasis and list marks. */
-export const flattenProse = (markdown: string, spellCode: (span: string) => string = () => 'X'): string =>
+export const flattenProse = (markdown: string, spellCode: (span: string) => string = () => 'C'): string =>
   markdown
     .replace(/(```|~~~)[\s\S]*?(?:\1|$)|<!--[\s\S]*?(?:-->|$)/g, ' ')
     .replace(/^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|^(?=\|)/gm, '. ')

@@ -53,6 +53,7 @@ it('tells a ban from another order, and an order from a weaker rule', () => {
 it.each([
   ['a comment in commands', '```sh\nmake GONE\n\n# Never run this on prod\nmake wipe\n\nmake GONE\n```'],
   ['a tree', '```\nsrc/\n├── GONE/\n│   └── GONE.ts\n└── api/\n    ├── GONE.ts\n    └── gen/  # do not edit\n```'],
+  ['a remark on what a thing is not for', '```\nvendor/  # to learn from, not for copying\n```\n\nMore, GONE.'],
   ['a step', '1. Build.\n2. Ship:\n   ```sh\n   ship # never with --force\n   ```\n3. Rest.\n\nMore, GONE.'],
   ['a row, but not a cell with a cross', '| Host | Backup |\n|---|---|\n| GONE | ❌ |\n| prod | Never restart |'],
 ])('keeps a ban in %s', (_, text) => expectKept(text, 'bans'));
@@ -61,8 +62,18 @@ it.each([
   '- 自由記述の機能は作らない。',
   '| `lock.json` | 自动生成，勿手动编辑 |\n|---|---|',
   '- 값을 직접 전달하지 않음',
+  '- 설정 파일은 함부로 지우기 X',
+  '- 本番での実行はNG',
   '- Les tests ne touchent pas la base.',
   '- Secrets gehören nicht ins Log.',
   '- Токен не пишем в лог.',
   '- Token asla loglanmaz.',
 ])('takes any negation outside English for a ban: %s', (text) => expectKept(`${text}\n\nMore, GONE.`, 'bans'));
+
+it.each(['- Calls go through the client, not raw sockets.', '- The core knows no hosts. Keep it that way.'])(
+  'keeps a rule that is put as a fact: %s',
+  (text) => expectKept(`${text}\n\nMore, GONE.`, 'rules'),
+);
+
+it('takes no code span and no product for a cross that forbids', () =>
+  expectKept('- Never guess.\n- GONE 파일 `a.json`\n- GONE 크기 x 2', 'bans'));

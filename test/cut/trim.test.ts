@@ -220,6 +220,8 @@ it.each([
     'a list of what holds everywhere',
     `## Schema\n\n- Every table has \`tenant_id\`\n- All queries filter by it\n${repeat(12, (at) => `- \`role_${at}\` is role ${at} of a tenant`)}`,
   ],
+  ['a pattern to follow', `## Module pattern\n\n${makeTable('part')}`],
+  ['the agents to hand tasks to', `## Available agents\n\n${makeTable('agent')}`],
   ['a table of contents', `## Contents\n\n${repeat(30, (at) => `- [Part number ${at} of the file](#part-${at})`)}`],
   ['reminders after a dividing line', `${SECTIONS.reference}\n---\n\nKeep each change small.\n\nThat is all.\n`],
   [

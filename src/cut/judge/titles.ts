@@ -23,7 +23,7 @@ const TOPICS = {
   routine:
     /\b(?:commands?|scripts|makefile|justfile|build(?:ing)?|tests?|testing|lint(?:ing)?|development|developing|workflow|quick ?start|getting started|running|verification|validation|checks?|checklist|tooling)\b|命令|测试|构建|开发|工作流|コマンド|テスト|ビルド|開発|명령|테스트|빌드|команд|тест|сборк|befehle|entwicklung|commandes|comandos|pruebas|testes|comandi/i,
   design:
-    /\b(?:architecture|design|patterns?|concepts?)\b|架构|设计|アーキテクチャ|設計|아키텍처|архитектур|architektur|arquitectura|arquitetura|architettura/i,
+    /\b(?:architecture|design|patterns?|concepts?|decisions)\b|架构|设计|アーキテクチャ|設計|아키텍처|архитектур|architektur|arquitectura|arquitetura|architettura/i,
   /** What the project is. */
   identity:
     /\b(?:overview|about|purpose|introduction|summary|(?:project|product|business) context|mission|goals?|vision|what (?:is|this)|tl;?dr|stack|technolog(?:y|ies))\b|技术栈|スタック|스택|стек|^\W*(?:the )?project\W*$|愿景|概述|简介|概览|介绍|概要|目的|개요|소개|обзор|о проекте|описание|überblick|übersicht|aperçu|présentation|descripción|resumen|visão geral|panoramica/i,
@@ -36,7 +36,9 @@ export const isProcedure = (topic: Topic | undefined): boolean =>
 
 /** Phrases whose single words would mislead. */
 const PHRASES: [RegExp, Topic][] = [
-  [/^\W*(?:use|prefer|keep|follow|respect|be|think) /i, 'conduct'],
+  [/^\W*(?:use|prefer|keep|follow|respect|be|think|how we) /i, 'conduct'],
+  // A pattern is there to be followed, and a list of agents says whom to hand any task to.
+  [/\b(?:patterns?|(?:sub-?)?agents|agent (?:map|routing|usage)|delegation)\W*$|에이전트.*라우팅/i, 'conduct'],
   [
     /\b(?:important|critical|key) (?:files|paths|endpoints|directories|components|modules|dependencies)\b/i,
     'reference',
