@@ -1,5 +1,5 @@
 // Started in the background when a session ends, so that history is kept even if no summary is ever run.
-import { fillHistory, lowerPriority } from '../src/history/fill.js';
+import { fillHistory, lowerPriority, takeLock } from '../src/history/fill.js';
 import { walkHistory } from '../src/history/history.js';
 import { launchOnDisk } from '../src/memory/load-tree.js';
 import { locate } from '../src/system/locations.js';
@@ -11,5 +11,5 @@ setTimeout(() => {
   const where = locate();
   lowerPriority();
   const { hasBacklog } = walkHistory(where, { wants: (id) => id === process.argv[2], launchOnDisk }, (open) => open());
-  if (hasBacklog) void fillHistory(where, launchOnDisk);
+  if (hasBacklog && takeLock(where)) void fillHistory(where, launchOnDisk);
 }, SETTLE_MS);

@@ -8,6 +8,8 @@ import { locate } from '../system/locations.js';
 const caller = { where: locate(), cwd: process.cwd(), shippedFolder: fileURLToPath(new URL('kit', import.meta.url)) };
 
 lowerPriority();
-await fillHistory(caller.where, launchOnDisk, async () => {
-  for (const folder of process.argv.slice(2)) await judgeProject(caller, folder);
-});
+await fillHistory(
+  caller.where,
+  launchOnDisk,
+  process.argv.slice(2).map((folder) => () => judgeProject(caller, folder)),
+);

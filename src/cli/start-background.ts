@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { isBackgroundBusy } from '../history/fill.js';
+import { takeLock } from '../history/fill.js';
 import type { Caller } from '../project/caller.js';
 import { openCache } from '../system/cache.js';
 import { MINUTE_MS } from '../system/time.js';
@@ -12,7 +12,7 @@ const PAUSE_MS = 10 * MINUTE_MS;
 export function startBackground({ where, shippedFolder }: Caller, projects: readonly string[]): void {
   const lastStart = openCache<number>(where, 'background start', projects.join());
   const isPausing = projects.length === 0 && Date.now() - (lastStart.read() ?? 0) < PAUSE_MS;
-  if (isPausing || isBackgroundBusy(where)) return;
+  if (isPausing || !takeLock(where)) return;
   lastStart.write(Date.now());
   spawn(process.execPath, [join(shippedFolder, '..', 'background.js'), ...projects], {
     // It runs outside the user's folder, since Windows cannot delete a folder that a process is in.

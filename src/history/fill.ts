@@ -1,6 +1,7 @@
 // Archives, in the background, the transcripts that history lacks, before Claude Code deletes them.
-import { closeSync, mkdirSync, openSync, utimesSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, utimesSync, writeFileSync } from 'node:fs';
 import { setPriority } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import { locateCache } from '../system/cache.js';
 import { tryStat } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
@@ -14,10 +15,13 @@ const LOW_PRIORITY = 19;
 /** A lock that has not been touched for this long was left by a process that was killed. */
 const STALE_MS = 2 * MINUTE_MS;
 
-/** It lies among the cache's files, so that removing those also stops the work. */
+const STOP_WAIT_MS = 10_000;
+const STOP_POLL_MS = 20;
+
+/** An empty file while the work runs. Any text in it asks the work to stop. */
 const locateLock = (where: Locations): string => locateCache(where, 'background work');
 
-export const isBackgroundBusy = (where: Locations): boolean =>
+const isBackgroundBusy = (where: Locations): boolean =>
   Date.now() - (tryStat(locateLock(where))?.mtimeMs ?? 0) < STALE_MS;
 
 export function lowerPriority(): void {
@@ -28,7 +32,8 @@ export function lowerPriority(): void {
   }
 }
 
-function takeLock(where: Locations): boolean {
+/** Only one process fills history at a time. Whoever starts it takes the lock first, so that it can be stopped at once. */
+export function takeLock(where: Locations): boolean {
   try {
     if (tryStat(locateLock(where)) && !isBackgroundBusy(where)) removeQuietly(locateLock(where));
     mkdirSync(cacheFolder(where), { recursive: true, mode: 0o700 });
@@ -39,21 +44,36 @@ function takeLock(where: Locations): boolean {
   }
 }
 
-/** Only one runs at a time: it does nothing while another has the lock. `andThen` is more work under the same lock. */
+/** Waits until the work has stopped, so that it writes nothing into a folder that is being removed. */
+export async function stopBackground(where: Locations): Promise<void> {
+  if (!isBackgroundBusy(where)) return;
+  writeFileSync(locateLock(where), 'stop');
+  for (let waitedMs = 0; waitedMs < STOP_WAIT_MS && isBackgroundBusy(where); waitedMs += STOP_POLL_MS)
+    await setTimeout(STOP_POLL_MS);
+}
+
+function renewLock(where: Locations): void {
+  if (tryStat(locateLock(where))?.size !== 0) throw new Error('The background work was asked to stop.');
+  utimesSync(locateLock(where), new Date(), new Date());
+}
+
+/** It needs the lock, and gives it up at the end. `moreWork` is done under the same lock. */
 export async function fillHistory(
   where: Locations,
   launchOnDisk: Archive['launchOnDisk'],
-  andThen?: () => Promise<void>,
+  moreWork: readonly (() => Promise<unknown>)[] = [],
 ): Promise<void> {
-  if (!takeLock(where)) return;
   try {
+    renewLock(where);
     walkHistory(where, { launchOnDisk }, (open, entry) => {
       if (entry.span) return;
-      // This throws once the lock is gone.
-      utimesSync(locateLock(where), new Date(), new Date());
+      renewLock(where);
       open();
     });
-    await andThen?.();
+    for (const work of moreWork) {
+      renewLock(where);
+      await work();
+    }
   } finally {
     removeQuietly(locateLock(where));
   }

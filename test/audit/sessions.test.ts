@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { tokensOfText } from '../../src/tokens/estimate.js';
 import { RULES, testHome } from '../support/sessions.js';
 import { abridge, listFindings, work } from './support.js';
 
@@ -161,4 +162,24 @@ it('prices omitClaudeMd for a custom agent that carries much, until it is set', 
   ]);
   place.write(agent, '---\nname: finder\ndescription: Finds.\nomitClaudeMd: true\n---\nFind.');
   expect(await listFindings(place, '--rule', 'agent-memory')).toEqual([]);
+});
+
+it('takes the cost of fetching moved text off its replayed saving', async () => {
+  const lines = Array.from(
+    { length: 20 },
+    (_, at) => `- ${at} Penguins migrate across glaciers toward estuaries.\n`,
+  ).join('');
+  async function replay(uses) {
+    const place = testHome();
+    place.write('CLAUDE.md', `# App\n\n## Birds\n\n${lines}`);
+    work(place, 8, (session, at) =>
+      session.prompt('How?').reply({ text: at < uses ? 'Penguins migrate across glaciers.' : 'So.' }),
+    );
+    return (await listFindings(place))[0].replayed;
+  }
+  const [idle, used] = [await replay(0), await replay(1)];
+  // Each of the eleven requests of the session that used the text carries it again, with the call that read it.
+  const fetchedTokens = tokensOfText(`## Birds\n\n${lines}`, 'claude-opus-4-8') + 80;
+  expect([used.usedIn, idle.carriedTokens - used.carriedTokens]).toEqual([1, 11 * fetchedTokens]);
+  expect(used.costUsd).toBeLessThan(idle.costUsd);
 });

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { groupLosses } from '../../src/figures/cache-tally.js';
 import { DAY_MS } from '../../src/system/time.js';
 import { NOON } from '../support/sessions.js';
 import { makeLoad, makeRecord, makeUsage, summarizeRecords } from './records.js';
@@ -70,4 +71,48 @@ it('has no cost for memory when no prompt was reported, and never more than the 
   ]).totals;
   expect(memory.costUsd).toBeLessThanOrEqual(costUsd);
   expect(memory.sources[0].costUsd).toBeCloseTo(costUsd, 12);
+});
+
+it('prices memory that was written for an hour at the price of an hour', () => {
+  const { memory } = summarizeRecords([
+    makeRecord('a', { usages: [{ cacheWrite1h: 1e6 }, { cacheRead: 1e6 }] }),
+  ]).totals;
+  expect(memory.costUsd).toEqual(near(0.1 * 2 + 0.1 * 0.1));
+});
+
+it("bills what no record itemises from what memory leaves of each request's read", () => {
+  const usages = [{ cacheWrite5m: 1e6 }, { cacheRead: 120_000, cacheWrite5m: 880_000 }];
+  const { base } = summarizeRecords([makeRecord('a', { usages, main: { unitemised: [50_000, 50_000] } })]).totals;
+  expect(base.costUsd).toEqual(near(0.05 * 1.25 + 0.02 * 0.1 + 0.03 * 1.25));
+});
+
+it('lists the dearest cause of lost caches first, and the largest where no price is known', () => {
+  const listOrder = (...losses) =>
+    groupLosses(losses.map(([cause, tokens, costUsd]) => ({ cause, count: 1, tokens, costUsd }))).causes.map(
+      ({ cause }) => cause,
+    );
+  for (const costs of [
+    [1, 2],
+    [null, null],
+  ]) {
+    const losses = [
+      ['unknown', 10, costs[0]],
+      ['model switch', 20, costs[1]],
+    ];
+    expect([listOrder(...losses), listOrder(...losses.toReversed())]).toEqual(
+      Array(2).fill(['model switch', 'unknown']),
+    );
+  }
+});
+
+it("shares a listing's copies and cost among its entries by their sizes", () => {
+  const parts = [
+    ['skill:a', 30_000, 30_000],
+    ['skill:b', 10_000, 10_000],
+  ];
+  const loads = [makeLoad('skill:a', 'listing', 40_000, { parts })];
+  expect(summarizeRecords([makeRecord('a', { main: { loads } })]).totals.extensions.sources).toMatchObject([
+    { name: 'skill:a', carriedTokens: 60_000, costUsd: near(0.03 * 1.35) },
+    { name: 'skill:b', carriedTokens: 20_000, costUsd: near(0.01 * 1.35) },
+  ]);
 });

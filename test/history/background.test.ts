@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { fillHistory } from '../../src/history/fill.js';
+import { fillHistory, stopBackground, takeLock } from '../../src/history/fill.js';
 import { launchOnDisk } from '../../src/memory/load-tree.js';
 import { locateCache } from '../../src/system/cache.js';
 import { locate } from '../../src/system/locations.js';
@@ -45,12 +45,19 @@ it.each([[['--since', '2026-06-13']], [['install', '--yes']]])('fills history af
   expect((await place.summary()).totals.requests).toBe(8);
 });
 
-it('leaves the work to a process that has the lock, unless that one was killed', async () => {
+it('leaves the work to a process that has the lock, unless that one was killed', () => {
   const place = withCopiedHistory();
   place.write(place.lock, '');
-  await fillHistory(place.where, launchOnDisk);
-  expect([place.listRecords(), existsSync(place.lock)]).toEqual([[], true]);
+  expect(takeLock(place.where)).toBe(false);
   utimesSync(place.lock, new Date(), new Date(Date.now() - HOUR_MS));
-  await fillHistory(place.where, launchOnDisk);
-  expect([place.listRecords().length, existsSync(place.lock)]).toEqual([4, false]);
+  expect(takeLock(place.where)).toBe(true);
+});
+
+it('writes nothing more once it is asked to stop', async () => {
+  const place = withCopiedHistory();
+  takeLock(place.where);
+  const stopped = stopBackground(place.where);
+  await expect(fillHistory(place.where, launchOnDisk)).rejects.toThrow('asked to stop');
+  await stopped;
+  expect([place.listRecords(), existsSync(place.lock)]).toEqual([[], false]);
 });

@@ -149,3 +149,13 @@ it('prunes an old hook log once it is archived, and can still recompute from it'
     copies: copies(1, 1),
   });
 });
+
+it("does not serve cached totals after a change of one model's price", async () => {
+  const place = withHistory(2);
+  const readCost = async (price) => {
+    place.configure({ prices: { 'claude-opus-4-8': { input: price, output: price } } });
+    return (await place.summary()).totals.costUsd;
+  };
+  const [cheap, dear] = [await readCost(1), await readCost(3)];
+  expect(dear).toBeCloseTo(cheap * 3, 9);
+});

@@ -2,6 +2,10 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, readlinkSync, statSyn
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe, expect, it, vi } from 'vitest';
+import { applyInstall } from '../../install/apply.js';
+import { planInstall } from '../../install/plan.js';
+import { locate } from '../../src/system/locations.js';
+import { ROOT } from '../support/home.js';
 import { filesUnder, testHome } from '../support/sessions.js';
 import { install, listProblems, readSettings, runLine, uninstall } from './steps.js';
 
@@ -160,4 +164,13 @@ describe('doctor', () => {
     appendFileSync(place.save(place.started('one', 1, { at: Date.now() })), 'torn\n');
     expect(await listProblems(place)).toMatch(/disableAllHooks.*hides memtoll's.*1 unreadable transcript line/s);
   });
+});
+
+it('writes nothing over settings that changed after the diff was shown', () => {
+  const place = testHome();
+  const where = locate(place.env);
+  const plan = planInstall(where, 'user', place.project);
+  place.write(place.settingsPath, THEIRS);
+  expect(() => applyInstall(where, plan, join(ROOT, 'dist/kit'))).toThrow('changed while memtoll was waiting');
+  expect(place.read(place.settingsPath)).toBe(THEIRS);
 });

@@ -1,11 +1,13 @@
 // Ways to run Claude Code that change which text is whose, or what a request costs.
 import { expect, it } from 'vitest';
+import { tokensOfText } from '../../src/tokens/estimate.js';
 import { testHome, usage } from '../support/sessions.js';
 import {
   APP,
   addMetaRow,
   listBillings,
   MEMORY,
+  MODEL,
   makeNotes,
   recordRows,
   startSession,
@@ -125,4 +127,15 @@ it('resolves the paths that a fork copied from the folder where they were used',
     '/w/old/sub/CLAUDE.md',
     `${APP}/sub/CLAUDE.md`,
   ]);
+});
+
+it.each([
+  [0.2, 'w'],
+  [1.2, 'u'],
+])("bills a hook's text by whether the uncached input, at %d of its size, can hold it", (share, billing) => {
+  const text = makeNotes('hints', 100);
+  const input_tokens = Math.round(tokensOfText(text, MODEL) * share);
+  const session = startSession().prompt('Go.').hook('UserPromptSubmit', 'hints.sh', text);
+  session.reply({ usage: usage(20_000, 5000, { input_tokens }) });
+  expect(listBillings(recordRows(session).threads[0], 'hints.sh')[0].at(-1)).toBe(billing);
 });

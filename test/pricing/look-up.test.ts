@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { createPriceList, makeTariff } from '../../src/pricing/look-up.js';
+import { noUsage, sumUsage } from '../../src/pricing/usage.js';
 
 const findRates = (model, modes = {}, settings = undefined) =>
   createPriceList(settings)(makeTariff(model, { isFast: false, isUsOnly: false, promptTokens: 0, ...modes }));
@@ -45,4 +46,9 @@ it("applies fast mode, long prompts and the user's prices", () => {
   expect(
     findRates('claude-new-9', {}, { prices: { 'claude-new-9': { input: 10, output: 20 } }, priceMultiplier: 0.5 }),
   ).toMatchObject({ input: 5, cacheRead: 0.5, output: 10 });
+});
+
+it('adds up web searches with the tokens', () => {
+  const parts = [2, 0, 3].map((searches) => ({ usage: { ...noUsage(), output: 1, searches } }));
+  expect(sumUsage(parts)).toMatchObject({ output: 3, searches: 5 });
 });

@@ -1,6 +1,6 @@
 // Text that git ignores never reaches a place that git would commit, and its name never leaves the machine.
 
-import { rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { APPLY, createShop, SHOP, snapshot, undo } from '../cut/support.js';
@@ -155,4 +155,11 @@ describe('--out', () => {
         expect((await place.memtoll([period, '--format', format, '--out', 'report'])).stderr).toContain('Wrote');
     },
   );
+});
+
+it('writes no .gitignore into a folder that git already ignores', async () => {
+  const place = createRepository('CLAUDE.local.md\n.claude');
+  place.write('CLAUDE.local.md', PRIVATE);
+  await place.json(['split', 'CLAUDE.local.md', '--section', 'Releasing', '--skill', 'ship', ...APPLY]);
+  expect(readdirSync(join(place.project, '.claude/skills/ship'))).toEqual(['SKILL.md']);
 });

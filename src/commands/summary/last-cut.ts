@@ -32,13 +32,11 @@ export interface CutOutcome {
 const listLaunchSources = ({ memory }: Figures): Figures['memory']['sources'] =>
   memory.sources.filter(({ kind }) => KIND_TRAITS[kind].isLaunchFile);
 
-/** What one token at launch cost in a session, by its largest launch file or listing. */
+/** What one token at launch cost in a session, by its dearest launch file or listing. */
 function priceLaunchToken(figures: Figures): number | null {
   const listings = figures.extensions.sources.filter(({ kind }) => kind === 'listing');
-  const [largest] = [listLaunchSources(figures), listings].flatMap((some) =>
-    some.toSorted((a, b) => b.tokens - a.tokens),
-  );
-  return largest && largest.costUsd !== null && largest.tokens > 0 ? largest.costUsd / largest.tokens : null;
+  const [dearest] = [...listLaunchSources(figures), ...listings];
+  return dearest && dearest.costUsd !== null && dearest.tokens > 0 ? dearest.costUsd / dearest.tokens : null;
 }
 
 export function judgeLastCut(caller: Caller, projects: readonly string[]): CutOutcome | null {

@@ -8,6 +8,7 @@ import { removeCache, removeKit, removeSettingsFiles } from '../../../install/re
 import { purgeSplits } from '../../cut/journal.js';
 import { removePreviews } from '../../cut/previews.js';
 import { revisionsPath } from '../../export/revisions.js';
+import { stopBackground } from '../../history/fill.js';
 import { removeHistory } from '../../history/own-files.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
@@ -58,6 +59,7 @@ export async function run({ where, cwd }: Caller, options: UninstallOptions): Pr
   if (options.dryRun) return show([[note('Dry run: nothing was changed.')]]);
   if (!(await confirm('Uninstall?', options))) return;
   applyUninstall(where, plan);
+  await stopBackground(where);
   if (!isInUse) for (const remove of [removeKit, removeCache]) remove(where);
   if (options.purge) purge(where, isInUse);
   const done = options.purge

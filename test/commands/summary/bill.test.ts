@@ -1,5 +1,5 @@
 // The whole bill: its parts, lost caches, cache lifetimes, plugins' own calls and the next step.
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -8,7 +8,7 @@ import { DAY_MS, formatIsoDay, MINUTE_MS } from '../../../src/system/time.js';
 import { tokensOfText } from '../../../src/tokens/estimate.js';
 import { work } from '../../audit/support.js';
 import { APPLY, createShop } from '../../cut/support.js';
-import { NOON, testHome, usage } from '../../support/sessions.js';
+import { NOON, sourceNamed, testHome, usage } from '../../support/sessions.js';
 
 const forAnHour = (read, written) => usage(read, written, { cache_creation: { ephemeral_1h_input_tokens: written } });
 const lastMessage = (session) => session.rows.at(-1).message;
@@ -235,6 +235,19 @@ describe("plugins' own calls", () => {
     );
   });
 
+  it("marks remember's calls as a floor only when an archive covers the period", async () => {
+    const place = setUp();
+    place.write('.remember/logs/logs-2026-06.tar.gz', '');
+    expect((await place.json(['--since', day])).pluginCalls).toEqual([
+      { name: 'remember', calls: null, costUsd: null, isPartial: true },
+    ]);
+    renameSync(
+      join(place.project, '.remember/logs/logs-2026-06.tar.gz'),
+      join(place.project, '.remember/logs/logs-2026-04.tar.gz'),
+    );
+    expect((await place.json(['--since', day])).pluginCalls).toEqual([]);
+  });
+
   it("counts claude-mem's replies, and prices the input that its debug log gives", async () => {
     const place = setUp();
     const line = (text) => `[${day} 09:00:00.000] [INFO ] [SDK   ] [session-1] ${text}\n`;
@@ -309,4 +322,16 @@ it('sends the user to the audit only for an item that it has', async () => {
   const { nextStep } = await place.summary();
   const [first] = (await place.json(['audit'])).findings;
   expect(nextStep).toMatchObject({ action: 'audit', source: first.path, savedTokens: first.savedTokens });
+});
+
+it('says what the last cut saved, at the price that the later sessions paid for a token at launch', async () => {
+  const place = createShop();
+  work(place, 3, () => {});
+  await place.memtoll(['trim', ...APPLY]);
+  for (let at = 0; at < 3; at++) work(place, 1, () => {}, { id: `after${at}`, at: Date.now() + 1 });
+  const { lastCut, sessions } = await place.summary();
+  const [before, after] = ['s0', 'after00'].map((id) => sessions.find((session) => session.id === id).memory);
+  const { costUsd, tokens } = sourceNamed({ memory: after }, 'CLAUDE.md');
+  expect(lastCut).toMatchObject({ sessionsAfter: 3, savedTokens: before.launchTokens - after.launchTokens });
+  expect(lastCut.savedUsd).toBeCloseTo((3 * lastCut.savedTokens * costUsd) / tokens, 9);
 });
