@@ -73,7 +73,10 @@ export function chooseNeighbours(
   );
   return [...groupBy(started, ({ folder }) => folder)].flatMap(([folder, spans]) => {
     const neighbours = othersByFolder.get(folder) ?? [];
-    const originals = neighbours.filter((entry) => spans.some(({ firstAt }) => mayHoldRequestAt(entry, firstAt)));
+    const earliest = spans.reduce((least, { firstAt }) => Math.min(least, firstAt), Number.POSITIVE_INFINITY);
+    const originals = neighbours.filter(
+      (entry) => mayReach(entry, earliest) && spans.some(({ firstAt }) => mayHoldRequestAt(entry, firstAt)),
+    );
     if (baselineAt === undefined) return originals;
     const archived = neighbours.filter(({ span }) => span);
     const before = archived.filter((entry) => estimateEnd(entry) <= baselineAt).length;

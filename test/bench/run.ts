@@ -5,7 +5,9 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaSync } from 'execa';
 import { globSync } from 'tinyglobby';
+import { takeLock } from '../../src/history/fill.js';
 import { formatCount, formatTokens, plural } from '../../src/system/format-numbers.js';
+import { locate } from '../../src/system/locations.js';
 import { bash, read } from '../e2e/calls.js';
 import { listHookStarts } from '../e2e/hook-starts.js';
 import { createWorld, tool } from '../e2e/world.js';
@@ -45,14 +47,17 @@ function findEveningZone() {
 async function measureFirstRun(place, wanted, { isCopied }) {
   const megabytes = growHistory(place, await findTranscripts(), wanted * scale);
   if (isCopied) for (const path of globSync('**', { cwd: place.claude, absolute: true })) execaSync('touch', [path]);
-  // The background work stops at its next session once its lock is gone.
+  // The background work also stops at its next session once its lock is gone.
   const forget = () => execaSync('sh', ['-c', 'for at in 1 2 3; do sleep 0.5; rm -rf "$0"; done; true', place.state]);
   const cases = {
     'The very first memtoll': { command: memtoll(), before: forget, env: { TZ: findEveningZone() } },
     ccusage: { ...ccusage(), before: forget },
     'What it leaves to the background': {
       command: [node, join(ROOT, 'dist/background.js')],
-      before: forget,
+      before() {
+        forget();
+        takeLock(locate(place.env));
+      },
       rounds: 1,
     },
   };
