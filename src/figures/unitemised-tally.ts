@@ -13,7 +13,7 @@ import type { Tokenizer } from '../tokens/size.js';
 import type { CountedRequests } from './source-tally.js';
 import { findOrAddSource, rateFor } from './source-tally.js';
 
-export const UNITEMISED_NAME = 'not itemised';
+const UNITEMISED_NAME = 'not itemised';
 
 /** For each billing and tokenizer, how the loads' tokens change from one request to the next. */
 function listChanges({ loads, requests }: ThreadRecord, tokenizer: Tokenizer): Record<Billing, Float64Array> {

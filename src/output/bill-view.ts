@@ -35,7 +35,7 @@ export function listParts(figures: Figures): BillPart[] {
 
 const BAR_COLUMNS = 20;
 
-export function tabulateParts(figures: Figures): Table {
+function tabulateParts(figures: Figures): Table {
   const parts = figures.costUsd ? listParts(figures).slice(0, figures.feesUsd ? undefined : -1) : [];
   // Memory and extensions that were not recorded are in the first request all the same.
   const hidden = figures.memory.isPartial ? 'memory' : figures.extensions.isPartial && 'extensions';

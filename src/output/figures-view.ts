@@ -36,7 +36,7 @@ export function formatShare(
 
 export const formatMemoryShare = (figures: Figures): string => formatShare(figures.memory, figures);
 
-export const formatCarried = ({ memory }: Figures): string =>
+const formatCarried = ({ memory }: Figures): string =>
   markFloor(formatEstimate(memory.carriedTokens), memory.isPartial);
 
 export interface FigureColumn<Row = Figures> extends Column {

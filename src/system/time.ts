@@ -10,7 +10,7 @@ export interface Period {
 
 export const ALL_TIME: Period = { since: Number.NEGATIVE_INFINITY, until: Number.POSITIVE_INFINITY };
 
-export const twoDigits = (value: number): string => String(value).padStart(2, '0');
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
 /** Local midnight, some days after the day that holds `at`. */
 export function startOfDay(at: number, daysLater: number = 0): number {

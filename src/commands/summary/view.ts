@@ -35,7 +35,7 @@ export interface SummaryView {
   cutOutcome?: string;
 }
 
-export function describeNextStep(
+function describeNextStep(
   { action, source = '', project, savedUsd, savedTokens }: NextStep,
   labels: Labels,
   { cwd, home }: SummaryView,
