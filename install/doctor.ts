@@ -2,8 +2,7 @@
 
 import { join } from 'node:path';
 import { isTrusted } from '../src/claude/client-state.js';
-import type { Plugin } from '../src/claude/plugins.js';
-import { listEnabledPlugins } from '../src/claude/plugins.js';
+import { listEnabledPlugins, type Plugin } from '../src/claude/plugins.js';
 import {
   type ClientSettings,
   findSettingPath,

@@ -5,8 +5,7 @@ import { HOOK_BUNDLES, HOOKED_EVENTS, type HookedEvent, STATUS_LINE_BUNDLE } fro
 import { buildCommand, type PreviousLine, type Runtime } from './commands.js';
 import { findStatusLine, type InstalledHook, listGroups, listInstalledHooks, showsOurLine } from './find-entries.js';
 import { parseOwnCommand } from './own-command.js';
-import type { ToolFilter, Watched } from './tool-filter.js';
-import { buildToolGroups, isFilterCurrent } from './tool-filter.js';
+import { buildToolGroups, isFilterCurrent, type ToolFilter, type Watched } from './tool-filter.js';
 
 const TIMEOUT_SECONDS = 5;
 

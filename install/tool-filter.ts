@@ -4,8 +4,7 @@ import { readConfig } from '../src/config/read-config.js';
 import { createToolMatcher } from '../src/memory/servers.js';
 import type { Fields } from '../src/system/json.js';
 import type { Locations } from '../src/system/locations.js';
-import type { InstalledHook } from './find-entries.js';
-import { listInstalledHooks } from './find-entries.js';
+import { type InstalledHook, listInstalledHooks } from './find-entries.js';
 import { readReceipt } from './receipts.js';
 
 /** In 0.1.0 the matcher was the same for everyone. Later receipts hold their own. */

@@ -2,15 +2,13 @@
 
 import type { Move } from '../cut/cut.js';
 import { createMaskFor } from '../cut/diff.js';
-import type { EditableProject } from '../cut/editable-project.js';
-import { makeEditable } from '../cut/editable-project.js';
+import { type EditableProject, makeEditable } from '../cut/editable-project.js';
 import { draftCut } from '../cut/judge/draft.js';
 import { surveyProject } from '../cut/judge/survey.js';
 import type { PlanMove } from '../cut/plan/schema.js';
 import { replayCut } from '../cut/replay-move.js';
 import { parseOutline } from '../markdown/outline.js';
-import type { Project } from '../project/project.js';
-import { listProjectWarnings } from '../project/project.js';
+import { listProjectWarnings, type Project } from '../project/project.js';
 import type { ParsedFile } from '../project/repository/mentions.js';
 import { MemtollError } from '../system/errors.js';
 import { memoize } from '../system/memoize.js';

@@ -5,8 +5,7 @@ import { MODELS } from '../pricing/table.js';
 import { SMALL_WINDOW_TOKENS, windowTokens } from '../pricing/window.js';
 import { asString } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
-import type { ClientSettings } from './settings.js';
-import { findSetting, findVariable, readSwitch } from './settings.js';
+import { type ClientSettings, findSetting, findVariable, readSwitch } from './settings.js';
 
 /** `undefined` when nothing chooses one, or by a name that stands for no single model. */
 export function findChosenModel(where: Locations, settings: ClientSettings): string | undefined {

@@ -1,7 +1,6 @@
 // The one place that starts Claude Code. Without a terminal it skips its trust dialog, and would run a project's
 // hooks and servers, and send the user's key to an address that the project names.
-import type { Bounds, Ending } from '../system/bounded-process.js';
-import { runBounded } from '../system/bounded-process.js';
+import { type Bounds, type Ending, runBounded } from '../system/bounded-process.js';
 import { MemtollError } from '../system/errors.js';
 import type { Locations } from '../system/locations.js';
 import { isTrusted } from './client-state.js';

@@ -1,18 +1,15 @@
 // The moves of the last audit, so that `split 2` can carry out item 2.
 
 import * as z from 'zod/mini';
-import type { LineRange } from '../markdown/blocks.js';
-import { textIn } from '../markdown/blocks.js';
+import { type LineRange, textIn } from '../markdown/blocks.js';
 import { spellSelectors } from '../markdown/sections.js';
 import { MemtollError } from '../system/errors.js';
 import { resolveLinks } from '../system/files.js';
 import { hashText } from '../system/hash.js';
 import type { Locations } from '../system/locations.js';
 import { findParts } from './build-cut.js';
-import type { EditableProject } from './editable-project.js';
-import { resolveSpelling } from './editable-project.js';
-import type { PlanMove } from './plan/schema.js';
-import { isTextMove, moveSchema } from './plan/schema.js';
+import { type EditableProject, resolveSpelling } from './editable-project.js';
+import { isTextMove, moveSchema, type PlanMove } from './plan/schema.js';
 import { readPreview, savePreview } from './previews.js';
 
 /** Text is found again by its hash, since moving one item shifts the lines and namesakes of the next. */

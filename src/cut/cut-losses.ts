@@ -1,8 +1,7 @@
 // Finds what each move of a cut loses.
 
 import { stripComments } from '../markdown/comments.js';
-import type { Outline } from '../markdown/outline.js';
-import { parseOutline } from '../markdown/outline.js';
+import { type Outline, parseOutline } from '../markdown/outline.js';
 import { isProseFile } from '../memory/kinds.js';
 import { asLoaded } from '../memory/loaded-text.js';
 import type { MemoryFile } from '../memory/tree.js';
@@ -11,8 +10,7 @@ import { buildCut } from './build-cut.js';
 import type { Cut, Move } from './cut.js';
 import { normalizeText } from './edit/source.js';
 import type { EditableProject } from './editable-project.js';
-import type { Loss } from './losses.js';
-import { createRuleCheck, listLostFacts } from './losses.js';
+import { createRuleCheck, type Loss, listLostFacts } from './losses.js';
 import type { PlanMove } from './plan/schema.js';
 
 export function findLosses(project: EditableProject, { moves, files, changes }: Cut): Map<Move, Loss[]> {

@@ -2,8 +2,7 @@
 
 import type { Project } from '../project/project.js';
 import type { Move } from './cut.js';
-import type { EditableProject } from './editable-project.js';
-import { resolveSpelling, spellPath } from './editable-project.js';
+import { type EditableProject, resolveSpelling, spellPath } from './editable-project.js';
 
 export function describeDestination(project: Project, { planned, destination = '', isAppended }: Move): string {
   if (planned.to === 'skill') return `skill ${planned.name}`;

@@ -3,21 +3,17 @@
 import { sep } from 'node:path';
 import { isTrusted } from '../claude/client-state.js';
 import { readClientSettings } from '../claude/settings.js';
-import type { MemoryFile } from '../memory/tree.js';
-import { launchFiles } from '../memory/tree.js';
+import { launchFiles, type MemoryFile } from '../memory/tree.js';
 import type { Project } from '../project/project.js';
-import type { ProjectFiles } from '../project/repository/files.js';
-import { readProjectFiles } from '../project/repository/files.js';
+import { type ProjectFiles, readProjectFiles } from '../project/repository/files.js';
 import { computeDigest } from '../system/digest.js';
 import { MemtollError } from '../system/errors.js';
 import { resolveExistingLinks, resolveLinks } from '../system/files.js';
 import { memoize } from '../system/memoize.js';
 import { fromHome, isInside, resolvePath, withSlashes } from '../system/paths.js';
 import { linkBetween } from './edit/destination.js';
-import type { DestinationFolders } from './edit/docs-folder.js';
-import { createFolderFinder } from './edit/docs-folder.js';
-import type { OpenFile, Source } from './edit/source.js';
-import { listSources, openFile } from './edit/source.js';
+import { createFolderFinder, type DestinationFolders } from './edit/docs-folder.js';
+import { listSources, type OpenFile, openFile, type Source } from './edit/source.js';
 
 const DIGEST_CHARACTERS = 12;
 

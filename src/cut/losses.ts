@@ -1,12 +1,9 @@
 // What a cut loses: rules that no longer load, and commands, paths, numbers and links that are nowhere afterwards.
 import { eng } from 'stopword';
-import type { LineRange } from '../markdown/blocks.js';
-import { listBlocksIn, textIn } from '../markdown/blocks.js';
-import type { Outline } from '../markdown/outline.js';
-import { lineNumbersIn, listProseLines } from '../markdown/outline.js';
+import { type LineRange, listBlocksIn, textIn } from '../markdown/blocks.js';
+import { lineNumbersIn, listProseLines, type Outline } from '../markdown/outline.js';
 import { flattenProse, splitSentences, statesBan, statesRule } from '../markdown/rule-words.js';
-import type { Rule } from '../markdown/rules.js';
-import { findRules, readRemark } from '../markdown/rules.js';
+import { findRules, type Rule, readRemark } from '../markdown/rules.js';
 import { memoize } from '../system/memoize.js';
 import { splitCommands } from './judge/mentions.js';
 import { findMustStay } from './must-stay.js';

@@ -3,8 +3,7 @@
 import { isWithin } from '../markdown/blocks.js';
 import type { Outline } from '../markdown/outline.js';
 import { statesBan, statesRule } from '../markdown/rule-words.js';
-import type { Rule } from '../markdown/rules.js';
-import { findRules } from '../markdown/rules.js';
+import { findRules, type Rule } from '../markdown/rules.js';
 import { findTitleSection } from '../markdown/sections.js';
 import { findTopic, isProcedure } from './judge/titles.js';
 

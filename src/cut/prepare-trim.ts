@@ -1,5 +1,4 @@
-import type { Project } from '../project/project.js';
-import { listProjectWarnings } from '../project/project.js';
+import { listProjectWarnings, type Project } from '../project/project.js';
 import { formatEstimate } from '../system/format-numbers.js';
 import { sum } from '../system/statistics.js';
 import { tokensIn } from '../tokens/size.js';
@@ -7,8 +6,7 @@ import { buildCut, requireUnchanged } from './build-cut.js';
 import type { Cut } from './cut.js';
 import { listPaidFiles, makeEditable, spellPath } from './editable-project.js';
 import { draftCut } from './judge/draft.js';
-import type { Survey } from './judge/survey.js';
-import { surveyProject } from './judge/survey.js';
+import { type Survey, surveyProject } from './judge/survey.js';
 import type { Plan } from './plan/schema.js';
 import { replayCut } from './replay-move.js';
 import { proposeHidings } from './unused/hide.js';

@@ -1,11 +1,8 @@
-import type { Block } from '../markdown/blocks.js';
-import { clipBlocks, isWithin, type LineRange, overlaps, textIn } from '../markdown/blocks.js';
-import type { Outline } from '../markdown/outline.js';
-import { lineNumbersIn } from '../markdown/outline.js';
+import { type Block, clipBlocks, isWithin, type LineRange, overlaps, textIn } from '../markdown/blocks.js';
+import { lineNumbersIn, type Outline } from '../markdown/outline.js';
 import { splitSentences } from '../markdown/rule-words.js';
 import { TABLE_HEADER_LINES } from '../markdown/rules.js';
-import type { Section } from '../markdown/sections.js';
-import { groupByTitle, spellSelectors, titleKey } from '../markdown/sections.js';
+import { groupByTitle, type Section, spellSelectors, titleKey } from '../markdown/sections.js';
 import { MemtollError } from '../system/errors.js';
 import type { PlanMove } from './plan/schema.js';
 

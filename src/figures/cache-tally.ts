@@ -1,8 +1,6 @@
 // What lost caches cost, and what the same work would have cost under each cache lifetime.
-import type { CacheStep, Lifetime, LossCause } from '../ledger/losses.js';
-import { LIFETIMES_MS, priceLoss } from '../ledger/losses.js';
-import type { PriceList } from '../pricing/look-up.js';
-import { MILLION } from '../pricing/look-up.js';
+import { type CacheStep, LIFETIMES_MS, type Lifetime, type LossCause, priceLoss } from '../ledger/losses.js';
+import { MILLION, type PriceList } from '../pricing/look-up.js';
 import type { Rates } from '../pricing/table.js';
 import { promptTokens, writtenTokens } from '../pricing/usage.js';
 import { groupBy, sum } from '../system/statistics.js';

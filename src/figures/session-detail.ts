@@ -1,5 +1,4 @@
-import type { LossCause } from '../ledger/losses.js';
-import { priceLoss, traceCache } from '../ledger/losses.js';
+import { type LossCause, priceLoss, traceCache } from '../ledger/losses.js';
 import type { Billing, Load, Request } from '../ledger/model.js';
 import type { Reason } from '../ledger/reasons.js';
 import type { ThreadRecord } from '../ledger/session.js';

@@ -1,9 +1,7 @@
 import type { PriceList } from '../pricing/look-up.js';
-import type { Gaps } from './caveats.js';
-import { findGaps } from './caveats.js';
+import { findGaps, type Gaps } from './caveats.js';
 import type { Session } from './selection.js';
-import type { Tally } from './tally.js';
-import { tallySession } from './tally.js';
+import { type Tally, tallySession } from './tally.js';
 
 /** All that a summary needs of one session. Plain data, so that it can be cached. */
 export interface SessionTotals {

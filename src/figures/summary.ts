@@ -7,8 +7,7 @@ import type { FourCosts } from './four-costs.js';
 import type { SessionTotals } from './session-totals.js';
 import { makeSourceKey } from './source-tally.js';
 import type { Tally } from './tally.js';
-import type { Sighting } from './week-change.js';
-import { measureWeekChanges } from './week-change.js';
+import { measureWeekChanges, type Sighting } from './week-change.js';
 
 export interface SessionFigures extends Figures {
   id: string;

@@ -3,15 +3,13 @@
 import { traceCache } from '../ledger/losses.js';
 import type { Load, Request } from '../ledger/model.js';
 import type { ThreadRecord } from '../ledger/session.js';
-import type { SourceGroup } from '../memory/source-kinds.js';
-import { isBase, isExtension, isMemory } from '../memory/source-kinds.js';
+import { isBase, isExtension, isMemory, type SourceGroup } from '../memory/source-kinds.js';
 import { costUsd, MILLION, type PriceList, parseTariffModel, type Tariff } from '../pricing/look-up.js';
 import { addUsage, allTokens, noUsage, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
 import { addKnown, sum } from '../system/statistics.js';
 import { formatIsoDay } from '../system/time.js';
 import { chooseTokenizer, tokensIn } from '../tokens/size.js';
-import type { CacheTally } from './cache-tally.js';
-import { addCacheStep } from './cache-tally.js';
+import { addCacheStep, type CacheTally } from './cache-tally.js';
 import { countLaunchTokens, isCarriedBy, isLaunchKnown, type Session, tokensAt } from './selection.js';
 import {
   addLoads,

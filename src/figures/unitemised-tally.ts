@@ -2,16 +2,14 @@
 // conversation. So it takes what the loads leave of a request's cache read, then of its write, then of the rest.
 
 import { MAIN_THREAD } from '../ledger/fold/state.js';
-import type { Billing } from '../ledger/model.js';
-import { BILLINGS } from '../ledger/model.js';
+import { BILLINGS, type Billing } from '../ledger/model.js';
 import type { ThreadRecord } from '../ledger/session.js';
 import { MILLION } from '../pricing/look-up.js';
 import { promptTokens, writtenTokens } from '../pricing/usage.js';
 import { memoize } from '../system/memoize.js';
 import { addKnown } from '../system/statistics.js';
 import type { Tokenizer } from '../tokens/size.js';
-import type { CountedRequests } from './source-tally.js';
-import { findOrAddSource, rateFor } from './source-tally.js';
+import { type CountedRequests, findOrAddSource, rateFor } from './source-tally.js';
 
 const UNITEMISED_NAME = 'not itemised';
 

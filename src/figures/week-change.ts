@@ -3,8 +3,7 @@ import { KIND_TRAITS } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
 import { groupBy } from '../system/statistics.js';
 import { DAY_MS, formatIsoDay } from '../system/time.js';
-import type { Size, Tokenizer } from '../tokens/size.js';
-import { chooseTokenizer } from '../tokens/size.js';
+import { chooseTokenizer, type Size, type Tokenizer } from '../tokens/size.js';
 import { isExcerpt, makeSourceKey } from './source-tally.js';
 
 export const WEEK_MS = 7 * DAY_MS;

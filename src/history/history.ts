@@ -11,8 +11,7 @@ import { type Archive, createArchive } from './archive.js';
 import { listHoldings } from './catalog.js';
 import { chooseNeighbours, countBytes, mayReach, sortByAge } from './choose-sessions.js';
 import { orWarn } from './projects.js';
-import type { Span } from './session-entry.js';
-import { createEntry, describeUnreadable, openEntry, type SessionEntry } from './session-entry.js';
+import { createEntry, describeUnreadable, openEntry, type SessionEntry, type Span } from './session-entry.js';
 import { tidy } from './tidy.js';
 import { countWorkers, startWorkers } from './workers.js';
 

@@ -4,8 +4,7 @@ import { isBase } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
 import { promptTokens, writtenTokens } from '../pricing/usage.js';
 import { sum } from '../system/statistics.js';
-import type { Size } from '../tokens/size.js';
-import { chooseTokenizer, scaleSize, sizeOfProse, sumSizes } from '../tokens/size.js';
+import { chooseTokenizer, type Size, scaleSize, sizeOfProse, sumSizes } from '../tokens/size.js';
 import type { Ledger, ListingPart, Load, Request, Run } from './model.js';
 
 export const SYSTEM_PROMPT_NAME = 'system prompt';

@@ -1,7 +1,6 @@
 // Finds the requests that wrote again what their thread had cached, and says why.
 
-import type { PriceList } from '../pricing/look-up.js';
-import { findWriteRate, MILLION, parseTariffModel } from '../pricing/look-up.js';
+import { findWriteRate, MILLION, type PriceList, parseTariffModel } from '../pricing/look-up.js';
 import { canonicalModel } from '../pricing/model-id.js';
 import type { Rates } from '../pricing/table.js';
 import { promptTokens, writtenTokens } from '../pricing/usage.js';

@@ -1,8 +1,7 @@
 import { splitFrontMatter } from '../markdown/front-matter.js';
 import { hashText } from '../system/hash.js';
 import { findOrCompute } from '../system/memoize.js';
-import type { ExactCounts } from '../tokens/estimate.js';
-import { measureText } from '../tokens/estimate.js';
+import { type ExactCounts, measureText } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
 import { namedFiles } from './named-files.js';
 

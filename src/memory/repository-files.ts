@@ -7,8 +7,7 @@ import { tryStat } from '../system/files.js';
 import { git, gitList } from '../system/git.js';
 import { memoize } from '../system/memoize.js';
 import { shellWord } from '../system/plain-text.js';
-import type { DiskEntry } from './disk.js';
-import { isMissing, realDisk } from './disk.js';
+import { type DiskEntry, isMissing, realDisk } from './disk.js';
 
 export type RepositoryEntry = { link: string } | DiskEntry;
 

@@ -11,8 +11,7 @@ import { findRepository, listAncestors } from '../system/repository.js';
 import { listNestedFolders, loadInstructions } from './instructions.js';
 import { warnOfUnlistedFolder } from './obstacles.js';
 import { createRepositoryDisk } from './repository-disk.js';
-import type { FileList } from './repository-files.js';
-import { addDiskFile, createFileList, listCommit, listWorkTree } from './repository-files.js';
+import { addDiskFile, createFileList, type FileList, listCommit, listWorkTree } from './repository-files.js';
 import { findFiles, requireFolder } from './scan-tree.js';
 import type { DeadImport, MemoryTree } from './tree.js';
 

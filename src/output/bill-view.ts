@@ -5,8 +5,7 @@ import type { Figures, SourceFigures } from '../figures/figures.js';
 import { sumCosts } from '../figures/source-tally.js';
 import type { LossCause } from '../ledger/losses.js';
 import { about, formatCount, formatEstimate, formatTokens, formatUsd, plural } from '../system/format-numbers.js';
-import type { Panel, Table } from './document.js';
-import { bar, line, note, tabulate, warningsPanel } from './document.js';
+import { bar, line, note, type Panel, type Table, tabulate, warningsPanel } from './document.js';
 import { formatShare, markFloor } from './figures-view.js';
 import { listCostColumns } from './sources-view.js';
 

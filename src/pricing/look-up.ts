@@ -1,8 +1,7 @@
 import { memoize } from '../system/memoize.js';
 import { canonicalModel, isRegionalProfile } from './model-id.js';
 import { deriveRates, LONG_PROMPT_TOKENS, MODELS, type Rates, SEARCH_FEE_USD } from './table.js';
-import type { Usage } from './usage.js';
-import { hourShare } from './usage.js';
+import { hourShare, type Usage } from './usage.js';
 
 /** A model id and what else sets its price, separated by tabs: `claude-opus-5<TAB>fast`. */
 export type Tariff = string;

@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { listSettingsPaths, SETTINGS_SCOPES } from '../claude/settings.js';
 import { PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from '../config/config.js';
 import type { NextStep } from '../figures/summary.js';
-import type { CacheEntry } from '../system/cache.js';
-import { openCache } from '../system/cache.js';
+import { type CacheEntry, openCache } from '../system/cache.js';
 import { stampFile } from '../system/files.js';
 import type { Locations } from '../system/locations.js';
 

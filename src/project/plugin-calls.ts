@@ -8,16 +8,14 @@ import { readConfig } from '../config/read-config.js';
 import type { SessionTotals } from '../figures/session-totals.js';
 import type { PluginCalls } from '../figures/summary.js';
 import { WEEK_MS } from '../figures/week-change.js';
-import type { PriceList } from '../pricing/look-up.js';
-import { costUsd, createPriceList } from '../pricing/look-up.js';
+import { costUsd, createPriceList, type PriceList } from '../pricing/look-up.js';
 import { noUsage } from '../pricing/usage.js';
 import { listFolder, readFields, readText, tryStat } from '../system/files.js';
 import { asString, asStrings } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { makePathSlug, resolvePath } from '../system/paths.js';
 import { addKnown } from '../system/statistics.js';
-import type { Period } from '../system/time.js';
-import { DAY_MS } from '../system/time.js';
+import { DAY_MS, type Period } from '../system/time.js';
 import type { Caller } from './caller.js';
 
 interface LogSearch {

@@ -1,6 +1,5 @@
 // The one function that says what a saving is worth, for audit, trim, split and compare alike.
-import type { Pace, Saving } from '../figures/saving.js';
-import { measurePace } from '../figures/saving.js';
+import { measurePace, type Pace, type Saving } from '../figures/saving.js';
 import type { Session } from '../figures/selection.js';
 import { sum } from '../system/statistics.js';
 import type { Project } from './project.js';

@@ -4,8 +4,7 @@ import { resolve } from 'node:path';
 import { findChosenModel } from '../claude/model-choice.js';
 import { readClientSettings } from '../claude/settings.js';
 import { readConfig } from '../config/read-config.js';
-import type { Session } from '../figures/selection.js';
-import { selectSessions } from '../figures/selection.js';
+import { type Session, selectSessions } from '../figures/selection.js';
 import { requireFolder, scanTree } from '../memory/scan-tree.js';
 import type { MemoryTree } from '../memory/tree.js';
 import { createPriceList } from '../pricing/look-up.js';
@@ -14,13 +13,11 @@ import type { Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
 import { isInside } from '../system/paths.js';
 import { findRepository } from '../system/repository.js';
-import type { Period } from '../system/time.js';
-import { DAY_MS } from '../system/time.js';
+import { DAY_MS, type Period } from '../system/time.js';
 import { modelWarnings } from '../tokens/model-warnings.js';
 import type { Caller } from './caller.js';
 import { chooseProject } from './choose-project.js';
-import type { Workspace } from './workspace.js';
-import { latestModel, openHistory } from './workspace.js';
+import { latestModel, openHistory, type Workspace } from './workspace.js';
 
 export const RECENT_DAYS = 30;
 

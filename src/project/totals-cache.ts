@@ -2,11 +2,9 @@
 
 import type { SessionTotals } from '../figures/session-totals.js';
 import type { SourcePart, SourceTally } from '../figures/source-tally.js';
-import type { Sighting } from '../figures/week-change.js';
-import { WEEK_MS } from '../figures/week-change.js';
+import { type Sighting, WEEK_MS } from '../figures/week-change.js';
 import type { SessionEntry, Span } from '../history/session-entry.js';
-import type { CacheEntry } from '../system/cache.js';
-import { openCache } from '../system/cache.js';
+import { type CacheEntry, openCache } from '../system/cache.js';
 import type { Locations } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
 

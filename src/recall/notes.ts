@@ -5,8 +5,7 @@ import { splitFrontMatter } from '../markdown/front-matter.js';
 import { extractWords } from '../markdown/words.js';
 import type { MemoryLine } from '../project/signs-of-use.js';
 import { tokensOfText } from '../tokens/estimate.js';
-import type { Passage } from './passages.js';
-import { splitPassages } from './passages.js';
+import { type Passage, splitPassages } from './passages.js';
 
 const HISTORY_TITLE =
   /\b(?:19|20)\d\d[-/.年]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|^(?:history|log|changelog|journal|история)\b|^(?:历史|履歴)/iu;

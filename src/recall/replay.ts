@@ -2,8 +2,7 @@ import type { Conversation } from '../claude/transcript/turns.js';
 import { confidenceInterval, groupBy, sum } from '../system/statistics.js';
 import type { Note } from './notes.js';
 import { findPairs, type Pair, type PairSearch, type Spent } from './pairs.js';
-import type { View } from './policies.js';
-import { createPolicies } from './policies.js';
+import { createPolicies, type View } from './policies.js';
 
 export const MIN_PAIRS = 20;
 

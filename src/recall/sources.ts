@@ -2,8 +2,7 @@
 
 import { findRow, readRows } from '../claude/transcript/read-rows.js';
 import type { FileText, Row } from '../claude/transcript/row.js';
-import type { TranscriptFile } from '../claude/transcript/session-files.js';
-import { listSessions } from '../claude/transcript/session-files.js';
+import { listSessions, type TranscriptFile } from '../claude/transcript/session-files.js';
 import { isProseFile } from '../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../memory/loaded-text.js';
 import { namedFiles } from '../memory/named-files.js';
@@ -14,17 +13,14 @@ import { findProjectRoot } from '../project/project.js';
 import { errorText, MemtollError } from '../system/errors.js';
 import { resolveLinks, tryStat } from '../system/files.js';
 import { UNKNOWN } from '../system/format-numbers.js';
-import type { Locations } from '../system/locations.js';
-import { transcriptsFolder } from '../system/locations.js';
+import { type Locations, transcriptsFolder } from '../system/locations.js';
 import { memoize } from '../system/memoize.js';
 import { isInside } from '../system/paths.js';
-import type { OnUnreadable } from '../system/read-folder.js';
-import { readOrReport } from '../system/read-folder.js';
+import { type OnUnreadable, readOrReport } from '../system/read-folder.js';
 import { readNamedText } from '../system/read-input.js';
 import { findRepository } from '../system/repository.js';
 import { formatIsoDay } from '../system/time.js';
-import type { Passage } from './passages.js';
-import { splitPassages } from './passages.js';
+import { type Passage, splitPassages } from './passages.js';
 
 /** The prose files in these files and folders. */
 export function listNotePaths(paths: readonly string[]): string[] {

@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import { MemtollError } from './errors.js';
-import type { Fields } from './json.js';
-import { asFields, asList, isFields } from './json.js';
+import { asFields, asList, type Fields, isFields } from './json.js';
 
 const splice = (text: string, start: number, end: number, insert: string): string =>
   text.slice(0, start) + insert + text.slice(end);

@@ -1,7 +1,6 @@
 import { fstatSync, readFileSync, writeSync } from 'node:fs';
 import type * as Tty from 'node:tty';
-import type { Fields } from './json.js';
-import { asFields, parseJson } from './json.js';
+import { asFields, type Fields, parseJson } from './json.js';
 
 const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin. To see your figures, run "memtoll".\n';
 

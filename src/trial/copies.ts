@@ -16,8 +16,7 @@ import { cloneRepository } from './copy-repository.js';
 import { copyTree } from './copy-tree.js';
 import { findOutsideMemory, readStandIns } from './outside-memory.js';
 import { namesFolder, redirect } from './real-paths.js';
-import type { Barred } from './restrictions.js';
-import { createBarTest } from './restrictions.js';
+import { type Barred, createBarTest } from './restrictions.js';
 import { removeFolder } from './scratch.js';
 
 /** Claude sees the path, so it must not say which side this is. */

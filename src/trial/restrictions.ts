@@ -6,8 +6,7 @@ import { parsePathRule, toRulePath } from '../claude/path-rules.js';
 import { readClientSettings, SETTINGS_SCOPES } from '../claude/settings.js';
 import { readFields } from '../system/files.js';
 import { indexGlobs } from '../system/glob-list.js';
-import type { Fields } from '../system/json.js';
-import { asFields, asStrings } from '../system/json.js';
+import { asFields, asStrings, type Fields } from '../system/json.js';
 import type { Locations } from '../system/locations.js';
 import { findRepository, listAncestors } from '../system/repository.js';
 

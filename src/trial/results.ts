@@ -1,5 +1,4 @@
-import type { Spread } from '../system/statistics.js';
-import { measureSpread } from '../system/statistics.js';
+import { measureSpread, type Spread } from '../system/statistics.js';
 import type { SideName } from './change.js';
 
 export interface TrialRun {

@@ -10,8 +10,7 @@ import { readText } from '../../system/files.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 import { median, sum } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
-import type { Problem } from '../finding.js';
-import { locateAt } from '../finding.js';
+import { locateAt, type Problem } from '../finding.js';
 import type { AuditRule } from '../rule.js';
 
 const MUCH_TOKENS = 2000;

@@ -1,5 +1,4 @@
-import type { Repeat } from '../../cut/repeats.js';
-import { findRepeats, quoteRepeat } from '../../cut/repeats.js';
+import { findRepeats, quoteRepeat, type Repeat } from '../../cut/repeats.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 import { groupBy, sum } from '../../system/statistics.js';
 import { tokensOfText } from '../../tokens/estimate.js';

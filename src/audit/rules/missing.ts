@@ -1,16 +1,14 @@
 // The rules about what memory names and the project has lost. Without git's proof, an item shows only when `--rule` asks.
 
 import { join } from 'node:path';
-import type { Removal } from '../../project/repository/history.js';
-import { findRemovals } from '../../project/repository/history.js';
+import { findRemovals, type Removal } from '../../project/repository/history.js';
 import { tryStat } from '../../system/files.js';
 import { listAncestors } from '../../system/repository.js';
 import { groupBy } from '../../system/statistics.js';
 import { formatIsoDay } from '../../system/time.js';
 import { joinNames, locateAt } from '../finding.js';
 import type { AuditContext, AuditRule } from '../rule.js';
-import type { Stale } from '../stale.js';
-import { findStale } from '../stale.js';
+import { findStale, type Stale } from '../stale.js';
 
 const UNPROVEN =
   'Git does not show that it was there when the line was written, so it may be an example, or be named on purpose.';

@@ -8,8 +8,7 @@ import { formatCount, formatEstimate, plural } from '../../system/format-numbers
 import { baseName, parentFolder } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
-import type { Problem } from '../finding.js';
-import { bundleMany, locateAt } from '../finding.js';
+import { bundleMany, locateAt, type Problem } from '../finding.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 
 const NEARLY_FULL = 0.9;

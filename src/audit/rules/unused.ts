@@ -1,14 +1,12 @@
 // The rules about what is listed to Claude and never used. `trim --unused` applies their settings.
 
 import { settingsPath } from '../../claude/settings.js';
-import type { Unused } from '../../cut/unused/unused.js';
-import { countListedTokens, countListings, listUnused } from '../../cut/unused/unused.js';
+import { countListedTokens, countListings, listUnused, type Unused } from '../../cut/unused/unused.js';
 import { plural } from '../../system/format-numbers.js';
 import { asFields, parseJson } from '../../system/json.js';
 import { addToJson } from '../../system/json-edit.js';
 import { groupBy, sum } from '../../system/statistics.js';
-import type { Problem } from '../finding.js';
-import { joinNames } from '../finding.js';
+import { joinNames, type Problem } from '../finding.js';
 import type { AuditContext, AuditRule } from '../rule.js';
 
 function describe(lot: readonly Unused[], title: string, { where, folder }: AuditContext): Problem {

@@ -9,12 +9,10 @@ import { MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { DAY_MS } from '../../system/time.js';
 import { parseDate } from '../../terminal/dates.js';
-import type { FormatOptions } from '../../terminal/terminal.js';
-import { report } from '../../terminal/terminal.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { compareSessions } from './compare.js';
 import { findLastLargeChange } from './large-change.js';
-import type { Around } from './view.js';
-import { compareDocument, nothingToCompare } from './view.js';
+import { type Around, compareDocument, nothingToCompare } from './view.js';
 
 interface CompareOptions extends FormatOptions {
   at?: string;

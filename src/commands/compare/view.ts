@@ -13,8 +13,7 @@ import {
   tabulate,
   warningsPanel,
 } from '../../output/document.js';
-import type { Labels } from '../../output/labels.js';
-import { formatDay } from '../../output/labels.js';
+import { formatDay, type Labels } from '../../output/labels.js';
 import {
   formatCount,
   formatDuration,

@@ -1,6 +1,5 @@
 import { accessSync, constants } from 'node:fs';
-import type { Installation } from '../../../install/doctor.js';
-import { type Checkup, examineInstall, verdict } from '../../../install/doctor.js';
+import { type Checkup, examineInstall, type Installation, verdict } from '../../../install/doctor.js';
 import { listUnreadPolicies } from '../../claude/settings-warnings.js';
 import type { History } from '../../history/history.js';
 import { readEventLog } from '../../history/hook-log.js';
@@ -15,8 +14,7 @@ import { eventLogPath, transcriptsFolder } from '../../system/locations.js';
 import { isInside } from '../../system/paths.js';
 import { listAncestors } from '../../system/repository.js';
 import { type FormatOptions, flagFindings, report } from '../../terminal/terminal.js';
-import type { Drift } from './drift.js';
-import { examineDrift } from './drift.js';
+import { type Drift, examineDrift } from './drift.js';
 
 function examineRecords(caller: Caller, { records, warnings }: History): Checkup {
   const problems = records.flatMap(({ id, skippedLines }) => {

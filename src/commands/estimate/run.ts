@@ -12,13 +12,10 @@ import { inFile, MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { baseName, isInside, parentFolder } from '../../system/paths.js';
 import { readNamedText } from '../../system/read-input.js';
-import type { FormatOptions } from '../../terminal/terminal.js';
-import { report } from '../../terminal/terminal.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { advise, type Subject } from './advice.js';
-import type { Workload } from './designs.js';
-import { PUBLISHED, priceDesigns } from './designs.js';
-import type { Basis, EstimateInputs } from './view.js';
-import { estimateDocument } from './view.js';
+import { PUBLISHED, priceDesigns, type Workload } from './designs.js';
+import { type Basis, type EstimateInputs, estimateDocument } from './view.js';
 import { findCommonestModel, measureReference, measureWorkload } from './workload.js';
 
 type EstimateOptions = FormatOptions & Partial<Workload> & { model?: string; window?: number };

@@ -1,5 +1,4 @@
-import type { Document, Panel } from '../../output/document.js';
-import { heading, line, note, numeric } from '../../output/document.js';
+import { type Document, heading, line, note, numeric, type Panel } from '../../output/document.js';
 import { formatCount, formatPercent, formatTokensShort, formatUsd, plural } from '../../system/format-numbers.js';
 import type { Advice } from './advice.js';
 import type { Estimate, MonthlyUsd, Workload } from './designs.js';

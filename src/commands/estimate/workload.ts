@@ -1,10 +1,8 @@
 // Measures the inputs of an estimate from a file and from past sessions.
 
 import { isFetch } from '../../figures/four-costs.js';
-import type { Session } from '../../figures/selection.js';
-import { arrivalsIn } from '../../figures/selection.js';
-import type { Block, LineRange } from '../../markdown/blocks.js';
-import { textIn } from '../../markdown/blocks.js';
+import { arrivalsIn, type Session } from '../../figures/selection.js';
+import { type Block, type LineRange, textIn } from '../../markdown/blocks.js';
 import { lineNumbersIn, parseOutline } from '../../markdown/outline.js';
 import { parseTariffModel } from '../../pricing/look-up.js';
 import { hourShare, sumUsage, writtenTokens } from '../../pricing/usage.js';

@@ -4,8 +4,7 @@ import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import type { Caller } from '../../project/caller.js';
 import { DEFAULT_BUDGET_TOKENS, fitExcerpts, listCandidates } from '../../recall/excerpts.js';
-import type { Passage } from '../../recall/passages.js';
-import { splitPassages } from '../../recall/passages.js';
+import { type Passage, splitPassages } from '../../recall/passages.js';
 import { search } from '../../recall/search.js';
 import type { SaidPassage } from '../../recall/sources.js';
 import { listDefaultNotes, listNotePaths, readNotes, readSessionsSaid } from '../../recall/sources.js';
@@ -16,8 +15,7 @@ import { fromFolder } from '../../system/paths.js';
 import { plainText } from '../../system/plain-text.js';
 import { readNamedText } from '../../system/read-input.js';
 import { createMask, findSecrets } from '../../system/secrets.js';
-import type { FormatOptions } from '../../terminal/terminal.js';
-import { flagFindings, print, renderJson, tell } from '../../terminal/terminal.js';
+import { type FormatOptions, flagFindings, print, renderJson, tell } from '../../terminal/terminal.js';
 import { measureSections } from '../../tokens/section-sizes.js';
 
 interface RecallOptions extends FormatOptions<'table' | 'json'> {

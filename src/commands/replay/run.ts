@@ -17,8 +17,7 @@ import { MemtollError } from '../../system/errors.js';
 import { resolveLinks, tryStat } from '../../system/files.js';
 import { findRepository } from '../../system/repository.js';
 import { createMask, findSecrets, maskStrings } from '../../system/secrets.js';
-import type { FormatOptions } from '../../terminal/terminal.js';
-import { report } from '../../terminal/terminal.js';
+import { type FormatOptions, report } from '../../terminal/terminal.js';
 import { modelWarnings } from '../../tokens/model-warnings.js';
 import { replayDocument } from './view.js';
 

@@ -1,7 +1,5 @@
-import type { Document, Panel } from '../../output/document.js';
-import { bar, heading, line, note, numeric } from '../../output/document.js';
-import type { HitRate, Replay } from '../../recall/replay.js';
-import { MIN_PAIRS } from '../../recall/replay.js';
+import { bar, type Document, heading, line, note, numeric, type Panel } from '../../output/document.js';
+import { type HitRate, MIN_PAIRS, type Replay } from '../../recall/replay.js';
 import { formatCount, formatEstimate, formatPercent, plural } from '../../system/format-numbers.js';
 import { relativeTo } from '../../system/paths.js';
 

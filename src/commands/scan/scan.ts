@@ -7,13 +7,11 @@ import { listArrivals } from '../../memory/triggers.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { formatCount } from '../../system/format-numbers.js';
 import { groupBy, median, sum } from '../../system/statistics.js';
-import type { ExactCounts } from '../../tokens/estimate.js';
-import { hasExactCount } from '../../tokens/estimate.js';
+import { type ExactCounts, hasExactCount } from '../../tokens/estimate.js';
 import { measureSections } from '../../tokens/section-sizes.js';
 import { assumeCharactersPerToken, tokensIn } from '../../tokens/size.js';
 import type { Listings } from './listings.js';
-import type { ScannedNote } from './notes.js';
-import { measureNotes } from './notes.js';
+import { measureNotes, type ScannedNote } from './notes.js';
 
 const SESSIONS_FOR_HOOKS = 10;
 /** The client's limit on launch files is a share of the window, with a floor. Seen on 2.1.358. */

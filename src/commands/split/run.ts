@@ -1,7 +1,6 @@
 import { applyCut } from '../../cut/apply.js';
 import { buildCut } from '../../cut/build-cut.js';
-import type { Cut } from '../../cut/cut.js';
-import { RefusedMove } from '../../cut/cut.js';
+import { type Cut, RefusedMove } from '../../cut/cut.js';
 import { maskChanges, renderChanges } from '../../cut/diff.js';
 import type { EditableProject } from '../../cut/editable-project.js';
 import { planSplit, type SplitChoices } from '../../cut/plan/plan-split.js';
@@ -9,8 +8,7 @@ import type { PlanMove } from '../../cut/plan/schema.js';
 import { notePreview, requireAsPreviewed } from '../../cut/previews.js';
 import { line, note } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
-import type { Project } from '../../project/project.js';
-import { findProjectRoot, listProjectWarnings } from '../../project/project.js';
+import { findProjectRoot, listProjectWarnings, type Project } from '../../project/project.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { confirm, type FormatOptions, print, renderJson, screen, show } from '../../terminal/terminal.js';

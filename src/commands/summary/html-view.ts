@@ -1,5 +1,4 @@
-import type { Finding } from '../../audit/finding.js';
-import { formatPlace, formatSaving, formatTitle } from '../../audit/finding.js';
+import { type Finding, formatPlace, formatSaving, formatTitle } from '../../audit/finding.js';
 import { summarizeRemedy } from '../../audit/remedy.js';
 import type { Summary } from '../../figures/summary.js';
 import { listUnknownParts, tabulateBase } from '../../output/bill-view.js';
@@ -19,8 +18,7 @@ import {
 } from './html-charts.js';
 import { tabulateSessions } from './tables.js';
 import type { LaunchTrend, ResidentTrend } from './trends.js';
-import type { SummaryView } from './view.js';
-import { formatHeadline, labelSummary, listSubheadings } from './view.js';
+import { formatHeadline, labelSummary, listSubheadings, type SummaryView } from './view.js';
 
 const AUDIT_ITEMS = 5;
 

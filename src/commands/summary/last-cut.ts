@@ -1,8 +1,7 @@
 // Says whether the last split or trim worked, from the sessions before and after it.
 
 import { concerns, readJournal } from '../../cut/journal.js';
-import type { Figures } from '../../figures/figures.js';
-import { sumFigures } from '../../figures/figures.js';
+import { type Figures, sumFigures } from '../../figures/figures.js';
 import { sumCosts } from '../../figures/source-tally.js';
 import { KIND_TRAITS } from '../../memory/source-kinds.js';
 import { formatDay } from '../../output/labels.js';

@@ -1,11 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { measureCoverage } from '../../figures/coverage.js';
 import { measureFourCosts } from '../../figures/four-costs.js';
-import type { Summary } from '../../figures/summary.js';
-import { summarize } from '../../figures/summary.js';
+import { type Summary, summarize } from '../../figures/summary.js';
 import { WEEK_MS } from '../../figures/week-change.js';
-import type { Document } from '../../output/document.js';
-import { line } from '../../output/document.js';
+import { type Document, line } from '../../output/document.js';
 import { renderMarkdown } from '../../output/markdown.js';
 import { renderTerminal } from '../../output/terminal.js';
 import type { HistoryTotals } from '../../project/cached-totals.js';

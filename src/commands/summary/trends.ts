@@ -1,9 +1,7 @@
 // Series over time, for the charts.
 
-import type { Session } from '../../figures/selection.js';
-import { countLaunchTokens, loadsAtLaunch, tokensAt } from '../../figures/selection.js';
-import type { Rebuild } from '../../figures/session-detail.js';
-import { describeSession } from '../../figures/session-detail.js';
+import { countLaunchTokens, loadsAtLaunch, type Session, tokensAt } from '../../figures/selection.js';
+import { describeSession, type Rebuild } from '../../figures/session-detail.js';
 import type { Request } from '../../ledger/model.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { sum } from '../../system/statistics.js';

@@ -1,11 +1,9 @@
 // `trim --claude`: asks before it sends anything, and keeps the plan so that applying it asks no model again.
 import * as z from 'zod/mini';
-import type { Answer } from '../../cut/brief/ask-claude.js';
-import { askClaude, checkAnswer, estimateCost } from '../../cut/brief/ask-claude.js';
+import { type Answer, askClaude, checkAnswer, estimateCost } from '../../cut/brief/ask-claude.js';
 import { listDigests, writeBrief } from '../../cut/brief/brief.js';
 import type { Mask } from '../../cut/diff.js';
-import type { EditableProject } from '../../cut/editable-project.js';
-import { spellPath } from '../../cut/editable-project.js';
+import { type EditableProject, spellPath } from '../../cut/editable-project.js';
 import { moveSchema } from '../../cut/plan/schema.js';
 import type { Trim, TrimRequest } from '../../cut/prepare-trim.js';
 import { readPreview, savePreview } from '../../cut/previews.js';

@@ -2,14 +2,11 @@
 
 import { buildCut } from '../../cut/build-cut.js';
 import type { Cut, FileChange, Move } from '../../cut/cut.js';
-import type { SkippedMove } from '../../cut/cut-losses.js';
-import { findLosses } from '../../cut/cut-losses.js';
+import { findLosses, type SkippedMove } from '../../cut/cut-losses.js';
 import { describeDestination, describeSubject } from '../../cut/describe-move.js';
-import type { EditableProject } from '../../cut/editable-project.js';
-import { spellPath } from '../../cut/editable-project.js';
+import { type EditableProject, spellPath } from '../../cut/editable-project.js';
 import type { Loss } from '../../cut/losses.js';
-import type { Document, Panel, Paragraph } from '../../output/document.js';
-import { heading, line } from '../../output/document.js';
+import { type Document, heading, line, type Panel, type Paragraph } from '../../output/document.js';
 import type { Project } from '../../project/project.js';
 import { formatEstimate, plural } from '../../system/format-numbers.js';
 

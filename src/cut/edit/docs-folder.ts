@@ -4,8 +4,7 @@ import { listFolder, resolveLinks, tryStat } from '../../system/files.js';
 import { ignoredAmong, isTracked } from '../../system/git.js';
 import { findOrCompute, memoize } from '../../system/memoize.js';
 import { isInside } from '../../system/paths.js';
-import type { Source } from './source.js';
-import { findClaudeFolder } from './source.js';
+import { findClaudeFolder, type Source } from './source.js';
 
 /** Files beside `docs/` that make a site of it. */
 const SITE_BESIDE_DOCS =

@@ -4,11 +4,9 @@ import { overlaps, splitLines, textIn } from '../../markdown/blocks.js';
 import { MemtollError } from '../../system/errors.js';
 import { MASK } from '../../system/secrets.js';
 import type { Mask } from '../diff.js';
-import type { EditableProject } from '../editable-project.js';
-import { resolveSpelling } from '../editable-project.js';
+import { type EditableProject, resolveSpelling } from '../editable-project.js';
 import type { PlanMove, RewriteMove } from '../plan/schema.js';
-import type { Part, Passage } from '../select.js';
-import { FENCE } from '../select.js';
+import { FENCE, type Part, type Passage } from '../select.js';
 import { listLiveImports } from './imports.js';
 import type { OpenFile } from './source.js';
 

@@ -11,8 +11,7 @@ import { isInside } from '../../system/paths.js';
 import { findRepository } from '../../system/repository.js';
 import { groupBy } from '../../system/statistics.js';
 import type { AddedSetting, FileChange } from '../cut.js';
-import type { EditableProject } from '../editable-project.js';
-import { requireInBounds } from '../editable-project.js';
+import { type EditableProject, requireInBounds } from '../editable-project.js';
 import type { Source } from './source.js';
 
 /**

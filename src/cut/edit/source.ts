@@ -1,11 +1,9 @@
 // The file that is being cut: how it loads, and what it says.
 
 import { basename, dirname, join } from 'node:path';
-import type { LineRange } from '../../markdown/blocks.js';
-import { splitLines } from '../../markdown/blocks.js';
+import { type LineRange, splitLines } from '../../markdown/blocks.js';
 import { findManagedBlocks } from '../../markdown/managed-blocks.js';
-import type { Outline } from '../../markdown/outline.js';
-import { parseOutline } from '../../markdown/outline.js';
+import { type Outline, parseOutline } from '../../markdown/outline.js';
 import { ordersReadFirst } from '../../markdown/rule-words.js';
 import { INDEX_FILE, isInMemoryFolder, isInstructionsFile } from '../../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';

@@ -1,7 +1,6 @@
 // Picks the sections that move at a given boldness, and joins neighbours that can share a pointer.
 
-import type { Block } from '../../markdown/blocks.js';
-import { type LineRange, listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
+import { type Block, type LineRange, listBlocksIn, overlaps, textIn } from '../../markdown/blocks.js';
 import { statesBan, statesOrder, statesRule } from '../../markdown/rule-words.js';
 import { findRules } from '../../markdown/rules.js';
 import { sum } from '../../system/statistics.js';

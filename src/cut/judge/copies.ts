@@ -1,8 +1,7 @@
 // Memory files that a project only ships or carries: templates, fixtures and other people's code.
 import { join } from 'node:path';
 import { isInside, relativeTo } from '../../system/paths.js';
-import type { EditableProject } from '../editable-project.js';
-import { spellPath } from '../editable-project.js';
+import { type EditableProject, spellPath } from '../editable-project.js';
 import { findExclusion } from '../plan/exclude.js';
 import type { PlanMove } from '../plan/schema.js';
 

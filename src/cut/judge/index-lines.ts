@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { linkedPathsIn } from '../../markdown/links.js';
 import { statesRule } from '../../markdown/rule-words.js';
 import type { OpenFile } from '../edit/source.js';
-import type { EditableProject } from '../editable-project.js';
-import { spellPath } from '../editable-project.js';
+import { type EditableProject, spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
 
 const LONG_CHARACTERS = 200;

@@ -6,8 +6,7 @@ import { isInstructionsFile } from '../../memory/kinds.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { findOwnerFolder } from '../../memory/tree.js';
 import type { Caller } from '../../project/caller.js';
-import type { Project } from '../../project/project.js';
-import { openProject } from '../../project/project.js';
+import { openProject, type Project } from '../../project/project.js';
 import { MemtollError } from '../../system/errors.js';
 import { resolveLinks } from '../../system/files.js';
 import { isInside, resolvePath } from '../../system/paths.js';
@@ -17,12 +16,10 @@ import { findAgain, readAuditItems } from '../audit-items.js';
 import { createFreePaths } from '../edit/destination.js';
 import { normalizeGlobs } from '../edit/globs.js';
 import type { Source } from '../edit/source.js';
-import type { EditableProject } from '../editable-project.js';
-import { makeEditable, resolveSpelling } from '../editable-project.js';
+import { type EditableProject, makeEditable, resolveSpelling } from '../editable-project.js';
 import { spellGlobs } from '../pointer.js';
 import { findSection, outermost } from '../select.js';
-import type { PlanMove, TextMove } from './schema.js';
-import { isTextMove } from './schema.js';
+import { isTextMove, type PlanMove, type TextMove } from './schema.js';
 
 export interface SplitChoices {
   section?: string[];

@@ -5,8 +5,7 @@ import { MemtollError } from '../../system/errors.js';
 import { plural } from '../../system/format-numbers.js';
 import { requireUntracked } from '../../system/git-exclude.js';
 import type { Move } from '../cut.js';
-import type { EditableProject } from '../editable-project.js';
-import { spellPath } from '../editable-project.js';
+import { type EditableProject, spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
 import { countListedTokens, countListings, listUnused } from './unused.js';
 

@@ -1,10 +1,8 @@
 // What sessions listed and never used, each with the setting that hides it. Use is judged from the transcripts alone.
 
 import { join } from 'node:path';
-import type { Plugin } from '../../claude/plugins.js';
-import { listEnabledPlugins } from '../../claude/plugins.js';
-import type { ClientSettings } from '../../claude/settings.js';
-import { readClientSettings, SETTINGS_SCOPES } from '../../claude/settings.js';
+import { listEnabledPlugins, type Plugin } from '../../claude/plugins.js';
+import { type ClientSettings, readClientSettings, SETTINGS_SCOPES } from '../../claude/settings.js';
 import { toServerKey } from '../../claude/tool-names.js';
 import { nameTool } from '../../ledger/base.js';
 import { splitLines } from '../../markdown/blocks.js';
@@ -12,12 +10,10 @@ import { findExtensions } from '../../memory/extensions/find-extensions.js';
 import type { Project } from '../../project/project.js';
 import { tryStat } from '../../system/files.js';
 import { plural } from '../../system/format-numbers.js';
-import type { Fields } from '../../system/json.js';
-import { asFields, asStrings } from '../../system/json.js';
+import { asFields, asStrings, type Fields } from '../../system/json.js';
 import { sum } from '../../system/statistics.js';
 import { MIN_SESSIONS } from '../judge/usage.js';
-import type { Idle, Usages } from './idle.js';
-import { measureUsages } from './idle.js';
+import { type Idle, measureUsages, type Usages } from './idle.js';
 import { listConfiguredServers } from './servers.js';
 
 /** Memory is meant for every session, so fewer show that a memory server is not used. */

@@ -4,8 +4,7 @@ import { listLaunchFiles } from '../../memory/launch-set.js';
 import { parentFolder, resolvePath } from '../../system/paths.js';
 import { matchLines } from './match-lines.js';
 import { noteRead } from './reads.js';
-import type { Step } from './state.js';
-import { getMainFold, getProject } from './state.js';
+import { getMainFold, getProject, type Step } from './state.js';
 
 /** A skill's own text may share a line with memory, but not this many in a row. */
 const LEAST_UNMARKED_LINES = 5;

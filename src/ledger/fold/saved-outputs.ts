@@ -1,6 +1,5 @@
 // The client saves a long output in a file and sends a preview. Reading that file brings the same sources again.
-import type { FileUse } from '../../claude/shell-files.js';
-import { describeFileUse } from '../../claude/shell-files.js';
+import { describeFileUse, type FileUse } from '../../claude/shell-files.js';
 import { pathKey } from '../../system/paths.js';
 import type { Load } from '../model.js';
 import type { Step, Thread } from './state.js';

@@ -1,7 +1,6 @@
 // Finds the files that define skills, slash commands and agents.
 import { basename, join, resolve } from 'node:path';
-import type { Plugin } from '../../claude/plugins.js';
-import { isInSkillsFolder } from '../../claude/plugins.js';
+import { isInSkillsFolder, type Plugin } from '../../claude/plugins.js';
 import { asFields, asString, asStrings, isFields } from '../../system/json.js';
 import { realDisk } from '../disk.js';
 

@@ -1,8 +1,7 @@
 // The skills, slash commands and agents that Claude Code would list if it were started in a folder.
 import { dirname, join } from 'node:path';
 import { isPluginFolder, listEnabledPlugins, listSkillsFolders } from '../../claude/plugins.js';
-import type { ClientSettings } from '../../claude/settings.js';
-import { findSetting, readClientSettings } from '../../claude/settings.js';
+import { type ClientSettings, findSetting, readClientSettings } from '../../claude/settings.js';
 import { splitFrontMatter } from '../../markdown/front-matter.js';
 import { readText } from '../../system/files.js';
 import { asString } from '../../system/json.js';

@@ -10,8 +10,7 @@ import { isInside } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
 import type { Project } from '../project.js';
 import type { ProjectFiles } from './files.js';
-import type { Mention, ParsedFile } from './mentions.js';
-import { listMentions, listPlaces } from './mentions.js';
+import { listMentions, listPlaces, type Mention, type ParsedFile } from './mentions.js';
 
 /** A file larger than this is taken for data or build output. */
 const MAX_SOURCE_BYTES = 2_000_000;

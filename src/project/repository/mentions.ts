@@ -2,10 +2,8 @@
 
 import { textIn } from '../../markdown/blocks.js';
 import { isCommentBlock } from '../../markdown/comments.js';
-import type { Outline } from '../../markdown/outline.js';
-import { lineNumbersIn, listProseLines } from '../../markdown/outline.js';
-import type { FileLine, MemoryFile } from '../../memory/tree.js';
-import { findOwnerFolder } from '../../memory/tree.js';
+import { lineNumbersIn, listProseLines, type Outline } from '../../markdown/outline.js';
+import { type FileLine, findOwnerFolder, type MemoryFile } from '../../memory/tree.js';
 import { parentFolder, resolvePath, withSlashes } from '../../system/paths.js';
 import type { Project } from '../project.js';
 import { CODE_FILE } from './files.js';

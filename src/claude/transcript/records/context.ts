@@ -1,5 +1,4 @@
-import type { Fields } from '../../../system/json.js';
-import { asFields, asList, asString, asStrings } from '../../../system/json.js';
+import { asFields, asList, asString, asStrings, type Fields } from '../../../system/json.js';
 import { measureWrapper } from '../content.js';
 import type { Entry } from '../row.js';
 
