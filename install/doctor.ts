@@ -32,7 +32,7 @@ import {
 } from './find-entries.js';
 import { kitFolderPath, listOutdatedFiles } from './kit-files.js';
 import { probeCommand } from './probe.js';
-import { chooseToolFilter, findMissedTool, isFilterCurrent, readWatched } from './tool-filter.js';
+import { chooseToolFilter, findMissedTool, isFilterCurrent, isOwnFilter, readWatched } from './tool-filter.js';
 
 export interface Checkup {
   subject: string;
@@ -83,7 +83,7 @@ function examineFilter(where: Locations, project: string, hooks: readonly Scoped
   const path = settingsPath(scope, where, project);
   const filter = chooseToolFilter(where, path, project);
   const install = `Run "memtoll install${scope === 'user' ? '' : ` --scope ${scope}`}".`;
-  if (own.every(({ isOurs, matcher }) => isOurs && matcher && filter.ownMatchers.includes(matcher))) {
+  if (isOwnFilter(own, filter)) {
     const stale = `the one in ${path} is out of date: it misses some memory servers or pointed files, or starts Node for nothing. ${install}`;
     return verdict('Tool matcher', isFilterCurrent(own, filter) ? undefined : stale, 'current');
   }

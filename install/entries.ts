@@ -5,7 +5,7 @@ import { HOOK_BUNDLES, HOOKED_EVENTS, type HookedEvent, STATUS_LINE_BUNDLE } fro
 import { buildCommand, type PreviousLine, type Runtime } from './commands.js';
 import { findStatusLine, type InstalledHook, listGroups, listInstalledHooks, showsOurLine } from './find-entries.js';
 import { parseOwnCommand } from './own-command.js';
-import { buildToolGroups, isFilterCurrent, type ToolFilter, type Watched } from './tool-filter.js';
+import { buildToolGroups, isFilterCurrent, isOwnFilter, type ToolFilter, type Watched } from './tool-filter.js';
 
 const TIMEOUT_SECONDS = 5;
 
@@ -36,10 +36,7 @@ function removeHook(text: string, { event, group, position }: InstalledHook): st
 function setHook(text: string, event: HookedEvent, { runtime, filter }: Entries): string {
   const command = buildCommand(runtime, HOOK_BUNDLES[event]);
   const installed = listInstalledHooks(parseSettings(text)).filter((hook) => hook.event === event);
-  const isStale =
-    event === 'PostToolUse' &&
-    installed.every(({ isOurs, matcher }) => isOurs && matcher !== undefined && filter.ownMatchers.includes(matcher)) &&
-    !isFilterCurrent(installed, filter);
+  const isStale = event === 'PostToolUse' && isOwnFilter(installed, filter) && !isFilterCurrent(installed, filter);
   if (installed.length === 0 || isStale)
     return buildHookGroups(event, command, filter).reduce(
       (edited, group) => setValue(edited, ['hooks', event, Number.MAX_SAFE_INTEGER], group),

@@ -101,6 +101,10 @@ export function findMissedTool(
   }
 }
 
+/** Whether memtoll wrote all of these handlers and their matchers, and so may replace them. */
+export const isOwnFilter = (hooks: readonly InstalledHook[], { ownMatchers }: ToolFilter): boolean =>
+  hooks.every(({ isOurs, matcher }) => isOurs && matcher !== undefined && ownMatchers.includes(matcher));
+
 /** Whether these handlers are all that `buildToolGroups` would write. */
 export function isFilterCurrent(hooks: readonly InstalledHook[], filter: Watched): boolean {
   const wanted = listInstalledHooks({

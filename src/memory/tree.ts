@@ -60,3 +60,7 @@ export const launchFiles = (tree: MemoryTree): MemoryFile[] => tree.files.filter
 /** The folder that a memory file speaks for: its own, or the one that holds its `.claude`. */
 export const findOwnerFolder = (path: string): string =>
   /^(.*)[\\/]\.claude[\\/](?:rules[\\/]|[\w.]+\.md$)/is.exec(path)?.[1] ?? parentFolder(path);
+
+/** The notes of auto memory that Claude can read. */
+export const listNotes = (tree: MemoryTree): MemoryFile[] =>
+  tree.files.filter(({ kind, loads }) => kind === 'topic' && loads !== 'never');

@@ -14,8 +14,9 @@ const isTerminal = (): boolean =>
 /** Reads one JSON object. Claude Code always closes the pipe, and a terminal is not waited for. */
 export function readStdin(): { text: string; fields: Fields } {
   try {
-    if (isTerminal()) writeSync(2, FROM_TERMINAL);
-    const text = isTerminal() ? '' : readFileSync(0, 'utf8');
+    const isTyped = isTerminal();
+    if (isTyped) writeSync(2, FROM_TERMINAL);
+    const text = isTyped ? '' : readFileSync(0, 'utf8');
     return { text, fields: asFields(parseJson(text)) };
   } catch {
     return { text: '', fields: {} };

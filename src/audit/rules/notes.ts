@@ -4,12 +4,13 @@ import { splitLines } from '../../markdown/blocks.js';
 import { splitFrontMatter } from '../../markdown/front-matter.js';
 import { INDEX_CHARACTER_LIMIT, INDEX_LINE_LIMIT } from '../../memory/loaded-text.js';
 import type { MemoryFile } from '../../memory/tree.js';
+import { listNotes } from '../../memory/tree.js';
 import { formatCount, formatEstimate, plural } from '../../system/format-numbers.js';
 import { baseName, parentFolder } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';
 import { tokensIn } from '../../tokens/size.js';
 import { bundleMany, locateAt, type Problem } from '../finding.js';
-import type { AuditContext, AuditRule } from '../rule.js';
+import type { AuditRule } from '../rule.js';
 
 const NEARLY_FULL = 0.9;
 /** One read of more than this outweighs most projects' whole launch memory. */
@@ -17,9 +18,6 @@ const LARGE_TOKENS = 10_000;
 const REPEATED_SHARE = 0.8;
 /** Shorter notes are alike by chance. */
 const MIN_REPEAT_CHARACTERS = 80;
-
-const listNotes = ({ tree }: AuditContext): MemoryFile[] =>
-  tree.files.filter(({ kind, loads }) => kind === 'topic' && loads !== 'never');
 
 const placeAll = (notes: readonly MemoryFile[]): ReturnType<typeof locateAt> => ({
   ...locateAt(notes.map(({ path }) => ({ path, line: 1 }))),
@@ -62,7 +60,9 @@ export const emptyNote: AuditRule = {
   group: 'fix',
   find: (context) =>
     bundleMany(
-      listNotes(context).filter((note) => !/[\p{L}\p{N}]/u.test(note.raw.replace(/^(?:name|type|metadata):.*/gm, ''))),
+      listNotes(context.tree).filter(
+        (note) => !/[\p{L}\p{N}]/u.test(note.raw.replace(/^(?:name|type|metadata):.*/gm, '')),
+      ),
     ).map((notes) => ({
       ...placeAll(notes),
       title: notes.length > 1 ? `${notes.length} notes are empty` : 'This note is empty',
@@ -74,18 +74,20 @@ export const largeNote: AuditRule = {
   name: 'large-note',
   group: 'fix',
   find: (context) =>
-    bundleMany(listNotes(context).filter(({ size }) => tokensIn(size, context.model) > LARGE_TOKENS)).map((notes) => ({
-      ...placeAll(notes),
-      title: `${notes.length > 1 ? `${notes.length} notes are` : 'This note is'} too large to read whole`,
-      evidence: `One read adds up to ${formatEstimate(Math.max(...notes.map(({ size }) => tokensIn(size, context.model))))} tokens to every later request. Put what is current at its top and split off the rest, or say in the index to search it with grep or "memtoll recall".`,
-    })),
+    bundleMany(listNotes(context.tree).filter(({ size }) => tokensIn(size, context.model) > LARGE_TOKENS)).map(
+      (notes) => ({
+        ...placeAll(notes),
+        title: `${notes.length > 1 ? `${notes.length} notes are` : 'This note is'} too large to read whole`,
+        evidence: `One read adds up to ${formatEstimate(Math.max(...notes.map(({ size }) => tokensIn(size, context.model))))} tokens to every later request. Put what is current at its top and split off the rest, or say in the index to search it with grep or "memtoll recall".`,
+      }),
+    ),
 };
 
 export const repeatedNote: AuditRule = {
   name: 'repeated-note',
   group: 'fix',
   find(context) {
-    const notes = listNotes(context)
+    const notes = listNotes(context.tree)
       .map((note) => ({ note, lines: [...new Set(listStatements(note))] }))
       .sort((a, b) => b.note.raw.length - a.note.raw.length);
     // The longest note with a line is taken as its home.

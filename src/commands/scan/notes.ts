@@ -5,6 +5,7 @@ import type { Session } from '../../figures/selection.js';
 import { sumCosts } from '../../figures/source-tally.js';
 import { tallySession } from '../../figures/tally.js';
 import type { MemoryTree } from '../../memory/tree.js';
+import { listNotes } from '../../memory/tree.js';
 import { note, type Panel, tabulate } from '../../output/document.js';
 import type { PriceList } from '../../pricing/look-up.js';
 import { readFileAge } from '../../project/workspace.js';
@@ -32,7 +33,7 @@ export function measureNotes(
   prices: PriceList,
   model: string,
 ): ScannedNote[] {
-  const topics = tree.files.filter(({ kind, loads }) => kind === 'topic' && loads !== 'never');
+  const topics = listNotes(tree);
   const reads = (topics.length > 0 ? sessions : []).flatMap((session) =>
     sumFigures(tallySession(session, prices)).memory.sources.filter(({ kind }) => kind === 'topic'),
   );

@@ -8,7 +8,8 @@ import { type EditableProject, spellPath } from '../../cut/editable-project.js';
 import type { Loss } from '../../cut/losses.js';
 import { changesSettings } from '../../cut/plan/schema.js';
 import type { Trim } from '../../cut/prepare-trim.js';
-import { countListedTokens, listUnused } from '../../cut/unused/unused.js';
+import { listHideable } from '../../cut/unused/hide.js';
+import { countListedTokens } from '../../cut/unused/unused.js';
 import { describeSaving } from '../../figures/saving.js';
 import { WORTH_SPLITTING_TOKENS } from '../../figures/summary.js';
 import { launchFiles } from '../../memory/tree.js';
@@ -49,9 +50,7 @@ interface Flags {
 }
 
 function mentionUnused(project: EditableProject): Paragraph | false {
-  const unused = listUnused(project).filter(
-    ({ setting, isEverywhere }) => setting && (isEverywhere || !project.reach.includesUser),
-  );
+  const unused = listHideable(project);
   const names = joinNames(unused.map(({ label }) => label));
   const tokens = formatEstimate(sum(unused.map(countListedTokens)));
   return (

@@ -135,6 +135,7 @@ function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses
   return listBlocksIn(outline.blocks, { ...section, end: section.ownEnd }).flatMap((range) => {
     const text = textIn(outline.lines, range);
     const block = findBlockKind(range, text);
+    if (!block) return [];
     const isNeeded =
       !isReadable ||
       // A rule that introduces a table or a diagram cannot be followed without it.
@@ -151,7 +152,7 @@ function chooseBlocks({ outline, managed }: OpenFile, judged: Judged, uses: Uses
       prose + facts < MIN_SENTENCE_BYTES ||
       findRules({ ...outline, blocks: [range], sections: [] }, statesBan).length > 0;
     const stays = block === 'example' ? isBare : block === 'tree' ? topic === 'conduct' : isNeeded;
-    if (!block || stays || managed.some((each) => overlaps(each, range))) return [];
+    if (stays || managed.some((each) => overlaps(each, range))) return [];
     return {
       sections: [judged],
       range,
@@ -201,10 +202,12 @@ export function chooseSections(
   const isReadable = isUnderstood(file.text);
   let movedUpTo = 0;
   for (const judged of sections) {
-    const next =
-      judged.section.start >= movedUpTo && isReadable ? chooseWhole(file, judged, uses, boldness, findGlob) : undefined;
-    if (!next && judged.section.start >= movedUpTo) choices.push(...chooseBlocks(file, judged, uses, isReadable));
-    if (!next) continue;
+    if (judged.section.start < movedUpTo) continue;
+    const next = isReadable ? chooseWhole(file, judged, uses, boldness, findGlob) : undefined;
+    if (!next) {
+      choices.push(...chooseBlocks(file, judged, uses, isReadable));
+      continue;
+    }
     movedUpTo = judged.section.end;
     const group = choices.at(-1);
     if (!group || !canJoin(group, next, uses)) choices.push(next);

@@ -26,11 +26,15 @@ function isMostOfCode(project: EditableProject, source: Source, matches: (path: 
   return code.filter(matches).length > code.length * MAX_CODE_SHARE;
 }
 
-/** The one source file whose path ends so. */
-function findByEnding(project: EditableProject, source: Source, ending: string): string | undefined {
-  const found = CODE_FILE.test(ending)
-    ? listCode(project, source).filter((path) => `/${path}`.endsWith(`/${ending}`))
-    : [];
+/** The one source file whose path ends so, from the source's folder. */
+function findByEnding({ readFiles }: EditableProject, { owner }: Source, ending: string): string | undefined {
+  if (!CODE_FILE.test(ending)) return undefined;
+  const { root, findEnding } = readFiles();
+  const found = findEnding(ending)
+    .map((path) => join(root, path))
+    .filter((path) => isInside(path, owner) && tryStat(path)?.isFile())
+    .map((path) => relativeTo(path, owner))
+    .filter((path) => `/${path}`.endsWith(`/${ending}`));
   return found.length === 1 ? found[0] : undefined;
 }
 

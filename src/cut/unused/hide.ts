@@ -7,20 +7,23 @@ import { requireUntracked } from '../../system/git-exclude.js';
 import type { Move } from '../cut.js';
 import { type EditableProject, spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
+import type { Unused } from './unused.js';
 import { countListedTokens, countListings, listUnused } from './unused.js';
+
+/** What a setting can hide. With `--user`, only what is the user's own. */
+export const listHideable = (project: EditableProject): Unused[] =>
+  listUnused(project).filter(({ setting, isEverywhere }) => setting && (isEverywhere || !project.reach.includesUser));
 
 /** In this project's local settings, or with `--user` the user's own things in the user's settings. */
 export function proposeHidings(project: EditableProject): PlanMove[] {
   const { where, folder, reach } = project;
   const file = spellPath(project, settingsPath(reach.includesUser ? 'user' : 'local', where, folder));
-  return listUnused(project)
-    .filter(({ setting, isEverywhere }) => setting && (isEverywhere || !reach.includesUser))
-    .map((unused) => ({
-      to: 'hide',
-      file,
-      name: unused.name,
-      why: `unused in ${plural(countListings(unused), 'session')}; you lose ${unused.loses}`,
-    }));
+  return listHideable(project).map((unused) => ({
+    to: 'hide',
+    file,
+    name: unused.name,
+    why: `unused in ${plural(countListings(unused), 'session')}; you lose ${unused.loses}`,
+  }));
 }
 
 /** A plan can hide only what memtoll itself finds unused. */

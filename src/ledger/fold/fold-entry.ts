@@ -43,7 +43,9 @@ const FOLD_BY_TYPE: FoldFunctions = {
     thread.askedModel = model;
   },
   environment({ thread, cwd }, { folder = cwd }) {
-    thread.toldFolder = (thread.toldFolder === undefined ? folder !== cwd : thread.toldFolder) ? folder : null;
+    // The first one decides whether the rows are right.
+    if (thread.toldFolder === undefined && folder === cwd) thread.toldFolder = null;
+    else if (thread.toldFolder !== null) thread.toldFolder = folder;
   },
   mainAgent(step, { name }) {
     if (step.thread.mainAgent === name || findAgentOrigin(name) === BUILT_IN) return;
