@@ -25,5 +25,6 @@ runHook('SessionStart', (call) => {
   const autoMemory = readAutoMemory(where, project, readClientSettings(where, project), (path) =>
     readCachedFacts(call, path, true),
   );
-  call.log({ type: 'start', source: asString(input.source) ?? 'startup', ...autoMemory });
+  const source = asString(input.source) ?? 'startup';
+  call.log({ type: 'start', source, agent: asString(input.agent_type), ...autoMemory });
 });

@@ -8,6 +8,8 @@ export interface StartEvent extends AutoMemory {
   type: 'start';
   /** startup, resume, clear, compact or fork. */
   source: string;
+  /** The agent that the session runs as. */
+  agent?: string;
 }
 
 export interface LoadedEvent extends FileFacts {

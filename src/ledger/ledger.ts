@@ -100,10 +100,14 @@ function markAbandoned(ledger: Ledger): void {
 export function jump(ledger: Ledger, offset: number, parentOffset: number): void {
   billOpenRequest(ledger);
   ledger.jumps.push([offset, parentOffset]);
+  // An attachment that no reply is left to follow moves behind the new prompt, where no cache holds it.
+  for (const load of ledger.resident)
+    if (load.placement === 'attached' && load.offset <= parentOffset && (load.sentOffset ?? -1) > parentOffset)
+      Object.assign(load, { prefixEnd: undefined, prefixEnds: undefined, sentOffset: undefined });
   markAbandoned(ledger);
 }
 
-export function undoJump(ledger: Ledger): void {
-  ledger.jumps.pop();
+export function undoJump(ledger: Ledger, offset: number): void {
+  ledger.jumps = ledger.jumps.filter(([from]) => from !== offset);
   markAbandoned(ledger);
 }

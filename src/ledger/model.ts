@@ -90,6 +90,8 @@ export interface ResidentLoad extends Load {
   rowId?: string;
   /** On a branch that a rewind left. */
   isAbandoned?: boolean;
+  /** Later rows do not descend from its row. An older client keeps it while it runs, and loses it on a resume. */
+  isOffChain?: boolean;
   /** It enters the prompt one request later than its row suggests. */
   isLate?: boolean;
   /** Where the first request that carried it lies. */

@@ -11,8 +11,8 @@ import { billOpenRequest } from './ledger.js';
 import { recordThread, shareOrigins } from './record-thread.js';
 import type { SessionRecord, ThreadRecord } from './session.js';
 
-/** A fork's file opens later than the first row that it copied, by more than a clock's jitter. */
-const FORK_GAP_MS = 500;
+/** A fork's file opens later than the first reply that it copied, by at least the time that a client takes to start. */
+const FORK_GAP_MS = 100;
 
 /** Bills the last requests. Where a gateway repeats message ids, even the first request with each gets a longer id. */
 function closeFold(fold: Fold): void {

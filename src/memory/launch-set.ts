@@ -4,6 +4,8 @@ import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
 import type { FileFacts } from './loaded-text.js';
 import type { Evidence } from './source-kinds.js';
 
+export type AgentIndex = FileFacts & { agentType: string };
+
 /** Launch memory as the hook log or the disk knows it, for a transcript that does not record it. */
 export interface LaunchSet {
   evidence: Exclude<Evidence, 'transcript'>;
@@ -11,7 +13,7 @@ export interface LaunchSet {
   index?: FileFacts;
   hasAutoMemory: boolean;
   /** Each custom subagent's own MEMORY.md. */
-  agentIndexes: (FileFacts & { agentType: string })[];
+  agentIndexes: AgentIndex[];
 }
 
 export const WRAPPER_NAME = 'framing:launch wrapper';

@@ -61,8 +61,11 @@ export function readOnward(
   from: SavedPosition | Fold,
   context: FoldContext,
 ): { cursor: Required<Cursor>; fold: Fold } {
-  const [fold, settled] = 'fold' in from ? [restoreFold(from.fold), from.settled] : [from, []];
+  const fold = 'fold' in from ? restoreFold(from.fold) : from;
+  const lateCount = fold.lateRows.length;
   const isDone = foldTranscript(fold, openTranscript(file), context);
+  // A fold that finds a late row starts over.
+  const settled = 'fold' in from && fold.lateRows.length === lateCount ? from.settled : [];
   const position = { fold: saveFold(fold, settled), settled, fingerprint: readFingerprint(file.path, fold.offset) };
   const totals = {
     sizeBytes: file.sizeBytes,

@@ -51,44 +51,15 @@ function hasWhatIsRecorded({ name, sent, billed }, recording) {
   return Object.keys(sent).every((billing) => billed[billing] >= least[billing] && billed[billing] <= sent[billing]);
 }
 
-function listAncestors(rows, row) {
-  const byId = new Map(rows.map((each) => [each.uuid, each]));
-  const ancestors = [];
-  for (let at = row; at?.parentUuid; at = byId.get(at.parentUuid)) ancestors.push(at.parentUuid);
-  return ancestors;
-}
+/** A static system prompt moves the auto-memory instructions to the first prompt, and a fork subagent gets none. */
+const hasStaticPrompt = (_, { conversation }) => conversation?.setup.includes('staticSystemPrompt');
 
-/** Whether the source came in an attachment that no reply descends from, in a conversation that was reopened. */
-function isLostOnResume({ name }, { transcripts, sources, conversation }) {
-  const markers = [...sources.keys()].filter((marker) => sources.get(marker) === name);
-  const holdsSource = ({ attachment = {} }) => markers.some((marker) => JSON.stringify(attachment).includes(marker));
-  return (
-    conversation?.moves.some(({ is }) => ['resume', 'fork', 'rewind'].includes(is)) &&
-    transcripts.some(({ rows }) => {
-      const replies = rows.filter(({ type }) => type === 'assistant');
-      const onChain = new Set(replies.flatMap((reply) => listAncestors(rows, reply)));
-      const isBeforeReply = (at) => at < rows.indexOf(replies.at(-1));
-      return rows.some((row, at) => holdsSource(row) && !onChain.has(row.uuid) && isBeforeReply(at));
-    })
-  );
-}
-
-/** The client lists its agents from the start again, on a branch that by its rows still holds the first list. */
-const isRewoundToStart = (_, { transcripts, conversation }) =>
-  conversation?.moves.some(({ is }) => is === 'rewind') &&
-  transcripts.some(({ rows }) => {
-    const lists = rows.filter(({ attachment }) => attachment?.type === 'agent_listing_delta' && attachment.isInitial);
-    return lists.some((list) => listAncestors(rows, list).includes(lists[0].uuid));
-  });
-
-const hasReplyBeforeItsParent = ({ transcripts }) =>
-  transcripts.some(({ rows }) =>
-    rows.some((row, at) => row.type === 'assistant' && rows.findIndex(({ uuid }) => uuid === row.parentUuid) > at),
-  );
-
+/** The hook log names it, and memtoll is always installed on a client that records no system prompt. */
 const lacksAgentName = ({ name = '' }, { conversation, transcripts }) =>
+  recordsSystemPrompt({ transcripts }) &&
   /^agent:.*#body$|\/agent-memory\/|^framing:/.test(name) &&
   conversation?.setup.includes('runsAsAgent') &&
+  !conversation.setup.includes('installed') &&
   transcripts.some(({ path, rows }) => !path.includes('/subagents/') && !rows.some((row) => row.agentSetting));
 
 const onOlderClient = (names, explains) => (difference, recording) =>
@@ -116,16 +87,13 @@ const LIMITS = {
       sent.every((count, at) => Number(billed[at]) <= count)
     );
   },
-  'the client wrote a reply before the rows that it follows': ({ check }, recording) =>
-    ['copies', 'tools'].includes(check) && hasReplyBeforeItsParent(recording),
   'no row names the agent that a cleared session runs as': lacksAgentName,
   "no row holds an agent's prompt or an output style": onOlderClient(/^(agent|style):.*#body$/, ({ billed }) =>
     Object.values(billed).every((count) => count === 0),
   ),
   "no row holds a server's schemas, nor its text in a subagent": onOlderClient(/^mcp:/, hasWhatIsRecorded),
   "a subagent's transcript omits hook text and listings": onOlderClient(/^hook:|#listing$/, hasWhatIsRecorded),
-  'nothing marks the resume that drops the attachments of parallel calls': onOlderClient(/./, isLostOnResume),
-  'nothing marks a rewind to the first prompt': onOlderClient(/./, isRewoundToStart),
+  'no row tells of a static system prompt': onOlderClient(/^framing:auto-memory/, hasStaticPrompt),
 };
 
 export const findLimit = (difference, recording) =>

@@ -14,10 +14,16 @@ export function tallyTools(requests) {
 
 const listReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assistant').map(({ text }) => text);
 
-function continues(request, previous) {
-  const [replies, earlier] = [request, previous].map(listReplies);
-  return replies.length > earlier.length && earlier.every((text, at) => replies[at] === text);
-}
+const listPrompts = ({ blocks }) =>
+  blocks.flatMap(({ role, text }) => (role === 'user' && text.match(/\(step \d+\)$/)) || []);
+
+/** On a resume an older client can drop some replies. The prompts then show that the conversation goes on. */
+const continues = (request, previous) =>
+  [listReplies, listPrompts].some((list) => {
+    const [now, earlier] = [request, previous].map(list);
+    const hasSome = list === listReplies || earlier.length > 0;
+    return hasSome && now.length > earlier.length && earlier.every((text, at) => now[at] === text);
+  });
 const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
 
 /** The tokens of each loss: what the request before had cached, and this one, which carries its reply, did not read. */

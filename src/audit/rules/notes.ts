@@ -3,8 +3,7 @@
 import { splitLines } from '../../markdown/blocks.js';
 import { splitFrontMatter } from '../../markdown/front-matter.js';
 import { INDEX_CHARACTER_LIMIT, INDEX_LINE_LIMIT } from '../../memory/loaded-text.js';
-import type { MemoryFile } from '../../memory/tree.js';
-import { listNotes } from '../../memory/tree.js';
+import { listNotes, type MemoryFile } from '../../memory/tree.js';
 import { formatCount, formatEstimate, plural } from '../../system/format-numbers.js';
 import { baseName, parentFolder } from '../../system/paths.js';
 import { groupBy } from '../../system/statistics.js';

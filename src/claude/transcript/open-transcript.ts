@@ -42,7 +42,12 @@ const DISK: Transcript['disk'] = {
 export const openTranscript = ({ path, sizeBytes, modifiedAt }: TranscriptFile): Transcript => ({
   modifiedAt,
   readRows: (from, reader, lastOffset) =>
-    readRows(path, from, lastOffset === undefined ? sizeBytes : findNextRow(path, lastOffset, sizeBytes), reader),
+    readRows(
+      path,
+      from,
+      lastOffset === undefined ? sizeBytes : findNextRow(path, Math.floor(lastOffset), sizeBytes),
+      reader,
+    ),
   listSiblingTotals: (startedAt) => listSiblingTotals(path, startedAt),
   disk: DISK,
   createRowFinder: (endOffset) => createEarlierRowFinder(path, endOffset),

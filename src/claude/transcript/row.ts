@@ -77,7 +77,7 @@ type Wrapped = { wrapperCharacters: number };
 /** What a row means, whichever client wrote it. */
 export type Entry =
   | Reply
-  | { type: 'prompt'; text: string; isTyped: boolean }
+  | { type: 'prompt'; text: string; isTyped: boolean; isSummary?: boolean }
   | { type: 'results'; results: ToolResult[] }
   /** A call that the user made, with `!`. */
   | { type: 'userCall'; call: ToolCall }
@@ -108,7 +108,7 @@ export type Entry =
       /** The next request goes out without it. */
       isLate?: boolean;
     } & Wrapped)
-  | ({ type: 'listing' | 'bodies'; family: ExtensionFamily; items: NamedText[] } & Wrapped)
+  | ({ type: 'listing' | 'bodies'; family: ExtensionFamily; items: NamedText[]; isWholeList?: boolean } & Wrapped)
   | { type: 'toolNames'; lists: NamedText[][] }
   | { type: 'serverInstructions'; items: NamedText[] }
   | { type: 'toolSchemas'; tools: ToolDefinition[] }

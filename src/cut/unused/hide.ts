@@ -7,8 +7,7 @@ import { requireUntracked } from '../../system/git-exclude.js';
 import type { Move } from '../cut.js';
 import { type EditableProject, spellPath } from '../editable-project.js';
 import type { PlanMove } from '../plan/schema.js';
-import type { Unused } from './unused.js';
-import { countListedTokens, countListings, listUnused } from './unused.js';
+import { countListedTokens, countListings, listUnused, type Unused } from './unused.js';
 
 /** What a setting can hide. With `--user`, only what is the user's own. */
 export const listHideable = (project: EditableProject): Unused[] =>

@@ -3,7 +3,7 @@
 import type { Entry, EntryOfType, Row } from '../../claude/transcript/row.js';
 import { sumSizes } from '../../tokens/size.js';
 import { compact, jump, residentLoads, undoJump } from '../ledger.js';
-import { isBeforeMessages } from '../model.js';
+import { isBeforeMessages, type ResidentLoad } from '../model.js';
 import type { Step, Thread } from './state.js';
 import { undoCompaction } from './undo-compaction.js';
 
@@ -47,7 +47,7 @@ export function followParent(step: Step, row: Row): void {
   const [jumpOffset = -1, jumpTarget = -1] = ledger.jumps.at(-1) ?? [];
   // The client can write a prompt after its own attachments. A reply that continues from one shows that nothing was left.
   if (row.entry.type === 'reply' && parentOffset > Math.max(requestOffset, jumpTarget) && parentOffset < jumpOffset) {
-    undoJump(ledger);
+    undoJump(ledger, jumpOffset);
     return;
   }
   // Parallel tool calls branch too, but only within the latest request.
@@ -58,6 +58,26 @@ export function followParent(step: Step, row: Row): void {
       (load) => load.offset > parentOffset && load.placement !== 'conversation' && !isBeforeMessages(load),
     );
   if (parentOffset < branchStart || leavesUnsentText) jump(ledger, step.offset, parentOffset);
+}
+
+/** A rewind to the first prompt may leave no other trace than that what opens a conversation is recorded anew. */
+export function followNewOpening({ thread, at }: Step, isEarlierOpening: (load: ResidentLoad) => boolean): void {
+  const { ledger, promptOffset } = thread;
+  const requestOffset = ledger.requests.at(-1)?.offset ?? -1;
+  const wasSent = residentLoads(ledger).some((load) => load.offset < requestOffset && isEarlierOpening(load));
+  if (!wasSent || promptOffset === undefined) return;
+  jump(ledger, promptOffset, thread.compactionOffset);
+  thread.unmarkedRewinds.push([promptOffset, at]);
+}
+
+/** Results of parallel calls, and late notes, name an earlier row as their parent. What follows descends from them. */
+export function noteSideBranch({ thread, reading, parentId }: Step, entry: Entry): void {
+  if (thread.recordsSystemPrompt || !parentId || parentId === thread.lastRowId) return;
+  const parentOffset = reading.findRow(parentId) ?? Number.POSITIVE_INFINITY;
+  // On a resume the client finds the other calls and their results again, but not what was attached to them.
+  const isFoundAgain = (load: ResidentLoad): boolean => entry.type === 'results' && load.toolUseId !== undefined;
+  for (const load of thread.ledger.resident)
+    if (load.offset > parentOffset && !isFoundAgain(load)) load.isOffChain = true;
 }
 
 export function foldCompaction(step: Step, entry: EntryOfType<'compaction'>): void {

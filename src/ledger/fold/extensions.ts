@@ -1,21 +1,29 @@
 // Skills, slash commands, agents and output styles: listed whether they are used or not, and a body when they are.
-import { BUILT_IN } from '../../claude/origins.js';
+import { BUILT_IN, findAgentOrigin } from '../../claude/origins.js';
 import { AGENT_TOOLS, DEFAULT_AGENT, SKILL_TOOLS } from '../../claude/tool-names.js';
 import type { EntryOfType, ToolCall } from '../../claude/transcript/row.js';
 import { asString } from '../../system/json.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import { lastRequestIndex } from '../ledger.js';
 import { bundleListing, type ListedSource } from '../listings.js';
+import { followNewOpening } from './branches.js';
 import { addWrapper, noteLoad, noteUnsized } from './loads.js';
 import { takePrintedFiles } from './printed-files.js';
-import type { Step } from './state.js';
+import { MAIN_THREAD, type Step } from './state.js';
 
 /** `isForNextRequest` is for a use by the user, which comes before the request that it belongs to. */
 export function noteUse({ thread }: Step, name: string, isForNextRequest: boolean = false): void {
   thread.uses.push({ name, request: lastRequestIndex(thread.ledger) + Number(isForNextRequest) });
 }
 
-export function foldListing(step: Step, { family, items, wrapperCharacters }: EntryOfType<'listing'>): void {
+const AGENT_LIST_HEADING = 'agent:(list heading)';
+
+export function foldListing(
+  step: Step,
+  { family, items, wrapperCharacters, isWholeList }: EntryOfType<'listing'>,
+): void {
+  if (isWholeList && step.thread.id === MAIN_THREAD && step.thread.compactionOffset < 0)
+    followNewOpening(step, ({ parts }) => parts?.some(([name]) => name === AGENT_LIST_HEADING) === true);
   const sources = items.map(
     ({ name, text, origin }): ListedSource => ({ name: `${family}:${name}`, size: estimateSize(text), origin }),
   );
@@ -35,7 +43,7 @@ export function foldListing(step: Step, { family, items, wrapperCharacters }: En
 
 export function foldBodies(step: Step, { family, items, wrapperCharacters }: EntryOfType<'bodies'>): void {
   for (const { name, text, origin } of items) {
-    const own = family === 'skill' ? takePrintedFiles(step, { text }, `/${name}`) : text;
+    const own = family === 'skill' ? takePrintedFiles(step, { text }, `/${name}`, 'attached') : text;
     noteLoad(step, {
       name: `${family}:${name}`,
       kind: 'body',
@@ -57,7 +65,8 @@ export function foldExtensionCall(step: Step, { id, name, input }: ToolCall): vo
 }
 
 /** Only the next row shows whether the command has a body. `/compact` has none. */
-export function foldSlashCommand({ thread, rowId = '' }: Step, { name }: EntryOfType<'slashCommand'>): void {
+export function foldSlashCommand({ thread, rowId = '', offset }: Step, { name }: EntryOfType<'slashCommand'>): void {
+  thread.promptOffset = offset;
   // Older clients answer the skill tool with the rows of a slash command.
   const called = thread.awaitedSkills.find((skill) => skill.isUseNoted && skill.name === name);
   if (called) called.id = rowId;
@@ -77,9 +86,15 @@ export function foldAddedText(step: Step, entry: EntryOfType<'addedText'>): void
   noteLoad(step, {
     name: `skill:${name}`,
     kind: 'body',
-    size: estimateSize(takePrintedFiles(step, entry, `/${name}`)),
+    size: estimateSize(takePrintedFiles(step, entry, `/${name}`, 'conversation')),
     reason: 'invoked',
     origin: skill?.origin,
     placement: 'conversation',
   });
+}
+
+export function foldMainAgent(step: Step, { name }: { name: string }): void {
+  if (step.thread.mainAgent === name || findAgentOrigin(name) === BUILT_IN) return;
+  step.thread.mainAgent = name;
+  noteUse(step, `agent:${name}`, true);
 }

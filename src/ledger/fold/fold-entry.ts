@@ -1,11 +1,10 @@
 // Which code turns each kind of entry into loads.
 
-import { BUILT_IN, findAgentOrigin } from '../../claude/origins.js';
 import type { Entry, EntryOfType } from '../../claude/transcript/row.js';
 import { dropLoads } from '../ledger.js';
 import { foldFiles } from './attached-files.js';
 import { foldCompaction, foldSyntheticReply } from './branches.js';
-import { foldAddedText, foldBodies, foldListing, foldSlashCommand, noteUse } from './extensions.js';
+import { foldAddedText, foldBodies, foldListing, foldMainAgent, foldSlashCommand } from './extensions.js';
 import { foldForkStart } from './fork-subagent.js';
 import { foldHookRun, foldHookText } from './hook-text.js';
 import { foldContext, foldIndexWarning, foldLaunch } from './recorded-launch.js';
@@ -31,6 +30,7 @@ const FOLD_BY_TYPE: FoldFunctions = {
   indexWarning: foldIndexWarning,
   launch: foldLaunch,
   listing: foldListing,
+  mainAgent: foldMainAgent,
   results: foldToolResults,
   serverInstructions: foldServerInstructions,
   slashCommand: foldSlashCommand,
@@ -46,11 +46,6 @@ const FOLD_BY_TYPE: FoldFunctions = {
     // The first one decides whether the rows are right.
     if (thread.toldFolder === undefined && folder === cwd) thread.toldFolder = null;
     else if (thread.toldFolder !== null) thread.toldFolder = folder;
-  },
-  mainAgent(step, { name }) {
-    if (step.thread.mainAgent === name || findAgentOrigin(name) === BUILT_IN) return;
-    step.thread.mainAgent = name;
-    noteUse(step, `agent:${name}`, true);
   },
   prompt({ thread, at, offset }, { isTyped }) {
     if (!isTyped) return;

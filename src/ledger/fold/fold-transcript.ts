@@ -2,10 +2,11 @@ import type { FindEarlier } from '../../claude/transcript/earlier-rows.js';
 import type { Transcript } from '../../claude/transcript/open-transcript.js';
 import type { Row } from '../../claude/transcript/row.js';
 import type { BilledRequest } from '../model.js';
-import { followParent, isUserMessage } from './branches.js';
+import { followParent, isUserMessage, noteSideBranch } from './branches.js';
 import { foldEntry } from './fold-entry.js';
 import { isSameRequest } from './request-ids.js';
 import { foldReply, growUsage, noteSubagentReply, openRequest } from './requests.js';
+import { putInOrder } from './row-order.js';
 import { createFold, createThread, type Fold, type FoldContext, MAIN_THREAD, type Step, type Thread } from './state.js';
 import { measureOpeningRow } from './system-prompt.js';
 
@@ -20,8 +21,11 @@ function findThread(fold: Fold, row: Row): Thread {
   return thread;
 }
 
-function noteSessionFacts(fold: Fold, { entry, at, cwd, client, isCopy, sessionId }: Row): void {
-  fold.openedAt ??= at;
+/** A fold of the same file that has read nothing yet, but knows which rows come late. */
+const startOver = ({ threads: [own], lateRows }: Fold): Fold =>
+  createFold(createThread(own.id, own.agentType), lateRows);
+
+function noteSessionFacts(fold: Fold, { entry, cwd, client, isCopy, sessionId }: Row): void {
   if (entry.type === 'aside') return;
   fold.project ??= cwd;
   if (entry.type === 'reply') fold.firstSessionId ??= sessionId;
@@ -36,7 +40,7 @@ const replays = new WeakMap<Fold, Fold>();
 function replayParent({ parent, parentTranscript, ...context }: FoldContext, offset: number): Thread | undefined {
   if (!parent || !parentTranscript) return undefined;
   const earlier = replays.get(parent);
-  const replay = earlier && earlier.offset <= offset ? earlier : createFold();
+  const replay = earlier && earlier.offset <= offset ? earlier : startOver(parent);
   replays.set(parent, replay);
   foldTranscript(replay, parentTranscript, { ...context, isInherited: undefined, shouldStop: undefined }, offset);
   return replay.threads[0];
@@ -45,11 +49,11 @@ function replayParent({ parent, parentTranscript, ...context }: FoldContext, off
 /** Replaying a file passes its earlier rewinds, which would each start a replay of their own. So results are kept. */
 const pastThreads = new WeakMap<Transcript, Map<number, Thread>>();
 
-function replaySelf({ threads: [own] }: Fold, transcript: Transcript, context: FoldContext, offset: number): Thread {
+function replaySelf(fold: Fold, transcript: Transcript, context: FoldContext, offset: number): Thread {
   const known = pastThreads.get(transcript) ?? new Map<number, Thread>();
   pastThreads.set(transcript, known);
   if (!known.has(offset)) {
-    const replay = createFold(createThread(own.id, own.agentType));
+    const replay = startOver(fold);
     foldTranscript(replay, transcript, { ...context, isInherited: undefined, shouldStop: undefined }, offset);
     known.set(offset, replay.threads[0]);
   }
@@ -105,6 +109,9 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
       thread.hasNewInput = false;
     } else {
       if (entry.type !== 'results') followParent(step, row);
+      if (entry.type === 'results' || entry.type === 'lateNote') noteSideBranch(step, entry);
+      if (entry.type === 'slashCommand' || (entry.type === 'prompt' && !entry.isSummary))
+        thread.compactionsBeforeTurn = thread.compactionTimes.length;
       if (entry.type === 'results' || isUserMessage(entry)) {
         thread.readyAt = at;
         thread.hasNewInput = true;
@@ -117,7 +124,13 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
     if (row.at !== undefined) fold.lastAt = Math.max(fold.lastAt ?? 0, row.at);
   };
 
-  const outcome = transcript.readRows(fold.offset, { onRow, shouldStop: context.shouldStop }, lastOffset);
+  const lateCount = fold.lateRows.length;
+  const reader = { onRow: putInOrder(fold, transcript, onRow), shouldStop: context.shouldStop };
+  const outcome = transcript.readRows(fold.offset, reader, lastOffset);
+  if (fold.lateRows.length > lateCount) {
+    pastThreads.delete(transcript);
+    return foldTranscript(Object.assign(fold, startOver(fold)), transcript, context, lastOffset);
+  }
   fold.offset = outcome.offset;
   fold.skippedLines += outcome.skippedLines;
   return !outcome.wasStopped;

@@ -30,6 +30,7 @@ export function noteLoad(step: Step, load: NewLoad): void {
     offset: load.offset ?? step.offset,
     rowId: load.offset === undefined ? step.rowId : undefined,
     isAbandoned: undefined,
+    isOffChain: undefined,
     isLate: load.isLate,
     sentOffset: undefined,
     prefixEnd: load.prefixEnd,

@@ -2,6 +2,7 @@
 import type { EntryOfType } from '../../claude/transcript/row.js';
 import { listLaunchFiles } from '../../memory/launch-set.js';
 import { parentFolder, resolvePath } from '../../system/paths.js';
+import type { ResidentLoad } from '../model.js';
 import { matchLines } from './match-lines.js';
 import { noteRead } from './reads.js';
 import { getMainFold, getProject, type Step } from './state.js';
@@ -38,6 +39,7 @@ export function takePrintedFiles(
   step: Step,
   { text, printed }: Pick<EntryOfType<'addedText'>, 'text' | 'printed'>,
   via: string,
+  placement: ResidentLoad['placement'],
 ): string {
   let rest = text;
   const { disk } = step.reading.transcript;
@@ -51,7 +53,7 @@ export function takePrintedFiles(
       const copy = own.join('\n');
       if (!printed && (own.filter((line) => line.trim()).length < LEAST_UNMARKED_LINES || !text.includes(copy)))
         continue;
-      if (noteRead(step, { path, text: copy }, { reason: 'printed', via })) rest = rest.replace(copy, '');
+      if (noteRead(step, { path, text: copy }, { reason: 'printed', via, placement })) rest = rest.replace(copy, '');
     }
   }
   return rest;

@@ -6,8 +6,8 @@ import { cutLinesIn } from '../../memory/loaded-text.js';
 import { parentFolder } from '../../system/paths.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import { type Size, sumSizes } from '../../tokens/size.js';
-import { dropLoads, jump, lastRequestIndex, residentLoads } from '../ledger.js';
-import type { ResidentLoad } from '../model.js';
+import { dropLoads, lastRequestIndex } from '../ledger.js';
+import { followNewOpening } from './branches.js';
 import { addWrapper, measureFile, noteFile, noteLoad } from './loads.js';
 import type { Step } from './state.js';
 
@@ -33,13 +33,7 @@ function measureLaunchWrapper(entry: LaunchEntry): Size {
 
 export function foldLaunch(step: Step, entry: LaunchEntry): void {
   const { thread } = step;
-  // A rewind to the first prompt may leave no other trace than launch memory that is recorded anew.
-  const wasSent = (load: ResidentLoad): boolean =>
-    load.placement === 'launch' &&
-    load.evidence === 'transcript' &&
-    load.offset < (thread.ledger.requests.at(-1)?.offset ?? -1);
-  if (!entry.isChange && thread.promptOffset !== undefined && residentLoads(thread.ledger).some(wasSent))
-    jump(thread.ledger, thread.promptOffset, thread.compactionOffset);
+  if (!entry.isChange) followNewOpening(step, (load) => load.placement === 'launch' && load.evidence === 'transcript');
   thread.recordsLaunchSince ??= step.at;
   thread.launchKnownFrom ??= lastRequestIndex(thread.ledger) + 1;
   dropLoads(thread.ledger, (load) => load.placement === 'launch' && load.evidence !== 'transcript');

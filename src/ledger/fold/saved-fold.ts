@@ -1,12 +1,13 @@
 // A fold as JSON. Its size follows the context window, not the length of the session.
 import type { BilledRequest } from '../model.js';
 import { addSpend, type Spend } from '../spend.js';
-import type { Fold, RowPlace, Thread } from './state.js';
+import type { Fold, RowPlace, Thread, WaitingRow } from './state.js';
 
 const KEPT_ROWS = 48;
 const KEPT_REQUESTS = 6;
 
-export interface SavedFold extends Omit<Fold, 'rows' | 'sidechainOfRow'> {
+export interface SavedFold extends Omit<Fold, 'rows' | 'sidechainOfRow' | 'waitingRows'> {
+  waitingRows: [string, WaitingRow[]][];
   rows: [string, RowPlace][];
   sidechainOfRow: [string, string][];
 }
@@ -14,6 +15,7 @@ export interface SavedFold extends Omit<Fold, 'rows' | 'sidechainOfRow'> {
 export const restoreFold = (saved: SavedFold): Fold => ({
   ...saved,
   rows: new Map(saved.rows),
+  waitingRows: new Map(saved.waitingRows),
   sidechainOfRow: new Map(saved.sidechainOfRow),
 });
 
@@ -55,6 +57,7 @@ export function saveFold(fold: Fold, settled: Spend): SavedFold {
     forgottenUntil: forgottenTimes.reduce<number | undefined>((a, b) => Math.max(a ?? 0, b), fold.forgottenUntil),
     threads: [trimThread(own), ...sidechains.map(trimThread)],
     rows: rows.slice(-KEPT_ROWS),
+    waitingRows: [...fold.waitingRows],
     sidechainOfRow: [...fold.sidechainOfRow].slice(-KEPT_ROWS),
   };
 }

@@ -11,7 +11,7 @@ import { createLedger } from '../ledger.js';
 import type { BilledRequest, Ledger, Load, Request, Unsized } from '../model.js';
 
 /** Raise it when the fold's results or state change: checkpoints are then dropped and history is recomputed. */
-export const FOLD_VERSION = 8;
+export const FOLD_VERSION = 9;
 
 /** A tool call whose result may be memory, or may bring lazy files with it. */
 export interface PendingCall {
@@ -72,6 +72,8 @@ export interface Thread {
   hasLaunched?: boolean;
   compactionTimes: number[];
   compactionOffset: number;
+  /** How many compactions had happened when the turn began. Launch memory is read again only then. */
+  compactionsBeforeTurn: number;
   /** The rows that the last compaction kept: by id, or as a range of offsets. */
   preserved?: { rowIds: string[]; head: number; tail: number };
   /** The launch memory that the last compaction dropped. The next prompt loads it again. */
@@ -95,8 +97,10 @@ export interface Thread {
   lastRowId?: string;
   /** Whether rows name their parents, without which a rewind cannot be told. */
   isChained?: boolean;
+  /** The prompts that began the conversation anew, though by their parents they continue it. */
+  unmarkedRewinds: RowPlace[];
   firstPromptAt?: number;
-  /** Where the latest typed prompt lies. */
+  /** Where the latest typed prompt or slash command lies. */
   promptOffset?: number;
   /** When the latest prompt or tool result was ready. */
   readyAt?: number;
@@ -106,6 +110,7 @@ export interface Thread {
 }
 
 export type RowPlace = [offset: number, at: number];
+export type WaitingRow = { id: string; offset: number };
 
 /** All that is known of one transcript file up to `offset`. It holds no text. */
 export interface Fold {
@@ -115,6 +120,12 @@ export interface Fold {
   threads: [Thread, ...Thread[]];
   rows: Map<string, RowPlace>;
   sidechainOfRow: Map<string, string>;
+  /** Ids that rows have named as their parent, and that no row has had so far. */
+  unseenParents: string[];
+  /** The ids of rows that lie after a child of theirs. */
+  lateRows: string[];
+  /** By the id of a row that is still to be folded, its children that have been read. */
+  waitingRows: Map<string, WaitingRow[]>;
   /** The latest time among rows that a checkpoint has let go. */
   forgottenUntil?: number;
   lastAt?: number;
@@ -184,12 +195,14 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   ledger: createLedger(),
   compactionTimes: [],
   compactionOffset: -1,
+  compactionsBeforeTurn: 0,
   pointed: [],
   indexFolders: [],
   memoryServers: [],
   pendingCalls: [],
   pendingHooks: [],
   callIds: [],
+  unmarkedRewinds: [],
   reshapedOffset: -1,
   uses: [],
   unsized: [],
@@ -218,12 +231,15 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   hasOwnRequest: undefined,
 });
 
-export const createFold = (thread: Thread = createThread(MAIN_THREAD)): Fold => ({
+export const createFold = (thread: Thread = createThread(MAIN_THREAD), lateRows: readonly string[] = []): Fold => ({
   offset: 0,
   skippedLines: 0,
   threads: [thread],
   rows: new Map(),
   sidechainOfRow: new Map(),
+  unseenParents: [],
+  lateRows: [...lateRows],
+  waitingRows: new Map(lateRows.map((id) => [id, []])),
   clients: [],
   clientTotals: [],
   forgottenUntil: undefined,

@@ -16,6 +16,7 @@ import { dropLoads, lastRequestIndex, removeLoads } from '../ledger.js';
 import { bundleListing } from '../listings.js';
 import type { ResidentLoad } from '../model.js';
 import { type NewLoad, noteLoad } from './loads.js';
+import { followLoggedStart } from './logged-start.js';
 import { noteIndexFolder } from './recorded-launch.js';
 import { listLoadedSchemas } from './server-text.js';
 import { MAIN_THREAD, type Step } from './state.js';
@@ -98,6 +99,7 @@ function listToolLoads(step: Step, tools: readonly ToolDefinition[]): HeadLoad[]
 export function foldSystemPrompt(step: Step, { parts, tools }: EntryOfType<'systemPrompt'>): void {
   const { thread } = step;
   const { ledger } = thread;
+  if (!thread.recordsSystemPrompt) followLoggedStart(step);
   thread.recordsSystemPrompt = true;
   thread.launchKnownFrom ??= lastRequestIndex(ledger) + 1;
   const split = parts.map((part, at) => splitPart(step, part, at));

@@ -12,13 +12,18 @@ import { noteSavedOutput } from './saved-outputs.js';
 import { foldLookUp } from './server-text.js';
 import type { PendingCall, Step } from './state.js';
 
+/** A pipe or a later command hides the exit code of one that could not read its file. */
+const READ_ERROR =
+  /^[\w.-]+: .*(?:No such file or directory|Permission denied|Is a directory)(?: \(os error \d+\))?\r?(?:\n|$)/gm;
+
 /** Returns whether the output held memory. */
 function foldOutput(step: Step, call: PendingCall, files: FileUse, { text, hasFailed }: ToolResult): boolean {
   // A failed command's output also holds its error, and may lack a file altogether.
   const output: FileUse['output'] = hasFailed ? [{ type: 'other' }, ...files.output] : files.output;
+  const printed = SHELL_TOOLS.includes(call.tool) && !hasFailed ? text.replace(READ_ERROR, '') : text;
   // Every `!` command has the same call id, so the row tells them apart.
-  const { lines, unknown } = shareOutput(step, `${call.id} ${step.rowId}`, text, output);
-  for (const name of hasFailed ? [] : unknown)
+  const { lines, unknown } = shareOutput(step, `${call.id} ${step.rowId}`, printed, output);
+  for (const name of hasFailed || printed !== text ? [] : unknown)
     noteUnsized(step, { name, kind: classifyRead(step, name) ?? 'pointed', cause: 'mixedOutput' });
   const how = { reason: files.searches ? 'searched' : 'read', via: call.tool, toolUseId: call.id } as const;
   return [...lines].filter(([path, own]) => noteRead(step, { path, text: own.join('\n') }, how)).length > 0;

@@ -1,5 +1,6 @@
 // Launch memory on clients that leave it out of the transcript: from the hook log, else from today's disk.
 
+import type { AgentIndex } from '../../memory/launch-set.js';
 import {
   AGENT_INSTRUCTIONS_SIZE,
   AGENT_MEMORY_NAME,
@@ -14,13 +15,14 @@ import {
 import { parseTariffModel } from '../../pricing/look-up.js';
 import { promptTokens } from '../../pricing/usage.js';
 import { hashText } from '../../system/hash.js';
-import { parentFolder } from '../../system/paths.js';
+import { isInside, parentFolder } from '../../system/paths.js';
 import { tokensIn } from '../../tokens/size.js';
 import { launchFor } from '../launches.js';
 import { lastRequestIndex, removeLoads } from '../ledger.js';
 import type { BilledRequest, ResidentLoad } from '../model.js';
 import type { Reason } from '../reasons.js';
 import { noteFile, noteLoad } from './loads.js';
+import { followLoggedStart } from './logged-start.js';
 import { noteIndexFolder } from './recorded-launch.js';
 import { type FoldContext, getMainFold, getProject, MAIN_THREAD, type Step, type Thread } from './state.js';
 
@@ -48,7 +50,7 @@ function findLoggedLaunch(thread: Thread, context: FoldContext, at: number): Lau
   const { launches } = context.hookEvidence();
   const set =
     thread.id === MAIN_THREAD
-      ? launchFor(launches, at, thread.compactionTimes)
+      ? launchFor(launches, at, thread.compactionTimes.slice(0, thread.compactionsBeforeTurn))
       : (launches.findLast((launch) => launch.at <= at) ?? launches[0]);
   return thread.recordsSystemPrompt && set && listLaunchFiles(set).length === 0 ? undefined : set;
 }
@@ -69,6 +71,14 @@ function estimateLaunch(step: Step, request: BilledRequest): LaunchSet | undefin
   return set && tokensIn(launchSize(set, model), model) <= promptTokens(request.firstCall ?? request.usage)
     ? set
     : undefined;
+}
+
+/** The client looks for a project's agent memory in the folder that the shell is in when the agent starts. */
+function locateAgentIndex(step: Step, index: AgentIndex): AgentIndex | undefined {
+  const project = getProject(step);
+  const hasMoved = step.thread.id !== MAIN_THREAD && !step.thread.isFork && step.cwd !== project;
+  if (!hasMoved || !isInside(index.path, `${project}/.claude`) || project === step.context.home) return index;
+  return step.context.launchOnDisk(step.cwd)?.agentIndexes.find(({ agentType }) => agentType === index.agentType);
 }
 
 function noteLaunch(step: Step, set: LaunchSet, model: string): void {
@@ -100,7 +110,8 @@ function noteLaunch(step: Step, set: LaunchSet, model: string): void {
   // The prompt of an agent that a session runs as takes the place of Claude Code's own.
   const agent = isMainPrompt ? thread.mainAgent : thread.agentType;
   const ownIndex = set.agentIndexes.find((index) => index.agentType === agent);
-  if (ownIndex) noteFile(step, ownIndex, { ...system, kind: 'index' });
+  const index = ownIndex && locateAgentIndex(step, ownIndex);
+  if (index) noteFile(step, index, { ...system, kind: 'index', evidence: index === ownIndex ? set.evidence : 'disk' });
   if (ownIndex || (isMainPrompt && !agent)) {
     noteLoad(step, {
       ...system,
@@ -121,6 +132,7 @@ export function supplyLaunch(step: Step, request: BilledRequest): void {
   const isFirstLook = thread.launchHash === undefined;
   if (isLaunchRecorded(step) || AGENTS_WITHOUT_MEMORY.has(thread.agentType ?? '')) return;
   if (!isFirstLook && thread.id !== MAIN_THREAD) return;
+  followLoggedStart(step);
 
   const set =
     findLoggedLaunch(thread, step.context, request.at) ?? (isFirstLook ? estimateLaunch(step, request) : undefined);

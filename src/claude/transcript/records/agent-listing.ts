@@ -5,12 +5,16 @@ import type { Entry } from '../row.js';
 
 const USUAL_WRAPPER = 45;
 
-export function readAgentListing({ addedTypes, addedLines, builtInTypes }: Fields, rendered?: string): Entry {
+export function readAgentListing(
+  { addedTypes, addedLines, builtInTypes, isInitial }: Fields,
+  rendered?: string,
+): Entry {
   const lines = asStrings(addedLines);
   const items = asStrings(addedTypes).map((name, at) => ({
     name,
     text: lines[at] ?? name,
     origin: asStrings(builtInTypes).includes(name) ? BUILT_IN : findAgentOrigin(name),
   }));
-  return { type: 'listing', family: 'agent', items, wrapperCharacters: measureWrapper(rendered, lines, USUAL_WRAPPER) };
+  const wrapperCharacters = measureWrapper(rendered, lines, USUAL_WRAPPER);
+  return { type: 'listing', family: 'agent', items, wrapperCharacters, isWholeList: isInitial === true };
 }

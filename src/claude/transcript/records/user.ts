@@ -103,8 +103,6 @@ export function readUser(record: Fields): Entry {
   if (results.length > 0) return { type: 'results', results };
   const text = extractText(content);
   if (record.isMeta) return readAddedText(record, text);
-  return (
-    readTagged(text) ??
-    readWakeUp(text, true) ?? { type: 'prompt', text, isTyped: !record.isCompactSummary && !NOT_TYPED.test(text) }
-  );
+  if (record.isCompactSummary) return { type: 'prompt', text, isTyped: false, isSummary: true };
+  return readTagged(text) ?? readWakeUp(text, true) ?? { type: 'prompt', text, isTyped: !NOT_TYPED.test(text) };
 }
