@@ -40,18 +40,22 @@ export function openRows({ rows }, { files = {}, siblingTotals = [] } = {}) {
   };
 }
 
-export function recordRows(main, { subagents = [], ...around } = {}) {
+export function recordRows(main, { subagents = [], events = [], ...around } = {}) {
   const opened = subagents.map(([agentType, writer]) => ({
     ...openRows(writer, around),
     agentId: writer.options.agentId,
     agentType,
   }));
   return unpackRecord(
-    recordSession({ id: 'one', folder: 'app', createdAt: NOON, main: openRows(main, around), subagents: opened }, [], {
-      home: '/h',
-      rulesFor: () => ({ pointedGlobs: [], memoryServers: [] }),
-      launchOnDisk: () => undefined,
-    }),
+    recordSession(
+      { id: 'one', folder: 'app', createdAt: NOON, main: openRows(main, around), subagents: opened },
+      events,
+      {
+        home: '/h',
+        rulesFor: () => ({ pointedGlobs: [], memoryServers: [] }),
+        launchOnDisk: () => undefined,
+      },
+    ),
   );
 }
 

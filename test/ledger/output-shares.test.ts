@@ -36,6 +36,7 @@ it.each([
     { 'ports.json': './.claude/agent-memory/dev/ports.json:2:port' },
   ],
   ['cat docs/deploy.md | wc -l', '20', {}],
+  ['cat docs/deploy.md | head', 'cat: docs/deploy.md: No such file or directory', {}],
   [`grep -l port ${MEMORY}/*.md`, `${MEMORY}/ports.md`, {}],
 ])('bills %s only for the lines of memory', (command, output, texts) => {
   expect(runCommand(command, output).sizes).toEqual(sizeAll(texts));

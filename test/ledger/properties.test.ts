@@ -61,6 +61,37 @@ it('is not changed by repeated rows', () => {
   );
 });
 
+it('is not changed by rows that come before their parents, in one pass or in two', () => {
+  const { path, restart, status, totals } = harness();
+  fc.assert(
+    fc.property(conversations, fc.nat(), fc.nat(), fc.nat(), (steps, which, distance, cut) => {
+      // Only their order tells which branch is the later one.
+      const rows = splitLines(writeTranscript(steps.filter(([step]) => step !== 'rewind' && step !== 'compact')));
+      restart(rows.join(''));
+      const clean = [status(), totals()];
+      const from = which % rows.length;
+      rows.splice(distance % (from + 1), 0, ...rows.splice(from, 2));
+      restart(rows.slice(0, cut % rows.length).join(''));
+      status();
+      appendFileSync(path, rows.slice(cut % rows.length).join(''));
+      status();
+      expect([status(), totals()]).toEqual([
+        { ...clean[0], costShare: expect.closeTo(clean[0].costShare, 9) },
+        clean[1],
+      ]);
+    }),
+    { numRuns: 25 },
+  );
+});
+
+it('loses no request to rows that descend from each other', () => {
+  const { restart, totals } = harness();
+  const rows = splitLines(writeTranscript([['prompt', 1]])).map((line) => JSON.parse(line));
+  rows[0].parentUuid = rows.at(-1).uuid;
+  restart(rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  expect(totals().requests).toBe(2);
+});
+
 it('never carries more than the requests could hold, and the status line agrees with the summary', () => {
   const { restart, status, totals } = harness();
   fc.assert(

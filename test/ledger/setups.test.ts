@@ -139,3 +139,12 @@ it.each([
   session.reply({ usage: usage(20_000, 5000, { input_tokens }) });
   expect(listBillings(recordRows(session).threads[0], 'hints.sh')[0].at(-1)).toBe(billing);
 });
+
+it('bills an attachment anew when a rewind moves it behind the next prompt', () => {
+  const session = startWriter().hook('SessionStart', 'hints.sh', TEXT);
+  const start = session.lastRowId;
+  session.prompt('Go.').reply({ usage: usage(0, 9000, { input_tokens: 900 }) });
+  session.lastRowId = start;
+  session.prompt('Go elsewhere.').reply({ usage: usage(9600, 10, { input_tokens: 900 }) });
+  expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['uu']);
+});

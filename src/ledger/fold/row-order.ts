@@ -48,5 +48,5 @@ export const putInOrder =
     }
     onRow(row, offset);
     if (waitingRows.has(id)) release(fold, transcript, id, offset, onRow);
-    else if (fold.unseenParents.includes(id) && rows.has(id)) fold.lateRows.push(id);
+    else if (fold.unseenParents.includes(id) && !fold.lateRows.includes(id)) fold.lateRows.push(id);
   };

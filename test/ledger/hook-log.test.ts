@@ -1,0 +1,96 @@
+// Clients that leave launch memory out of the transcript, so that the hook log must tell it.
+import { expect, it } from 'vitest';
+import { NOON } from '../support/sessions.js';
+import { APP, listBillings, MEMORY, makeNotes, recordRows, startWriter } from './in-memory.js';
+
+const TEXT = makeNotes('things');
+const KEEPER = { path: `${APP}/.claude/agent-memory/keeper/MEMORY.md`, agentType: 'keeper', size: [9, 9], names: [] };
+const start = (at, source, more = {}) => ({
+  type: 'start',
+  at,
+  source,
+  hasAutoMemory: true,
+  agentIndexes: [KEEPER],
+  ...more,
+});
+const loaded = (at, reason, name) => ({
+  type: 'loaded',
+  at,
+  reason,
+  path: `${APP}/${name}`,
+  size: [50, 50],
+  names: [],
+});
+const STARTUP = [start(NOON, 'startup'), loaded(NOON, 'session_start', 'CLAUDE.md')];
+
+function resume(session) {
+  const events = [...STARTUP, { type: 'end', at: session.at + 1 }, start(session.at + 2, 'resume')];
+  session.prompt('Again.').reply();
+  return recordRows(session, { events }).threads[0];
+}
+
+it('drops on a resume what a late note had cut out of the chain', () => {
+  const session = startWriter().prompt('Go.');
+  const stale = session.lastRowId;
+  session.use('Read', { file_path: `${MEMORY}/a.md` }, TEXT).reply();
+  session.lastRowId = stale;
+  session.row({ type: 'system', subtype: 'api_error' }).prompt('More.').reply();
+  expect(listBillings(resume(session), 'a.md')).toEqual(['-wr-']);
+});
+
+it('drops on a resume what was attached to parallel calls, and keeps their results', () => {
+  const session = startWriter().prompt('Go.');
+  const calls = ['a', 'b'].map((name) => ({ name: 'Read', input: { file_path: `${MEMORY}/${name}.md` } }));
+  const [first, second] = session.reply({ calls });
+  const secondCall = session.lastRowId;
+  session.lastRowId = session.rows.at(-2).uuid;
+  session.result(first, TEXT).attach({ type: 'hook_additional_context', hookEvent: 'PostToolUse', content: [TEXT] });
+  session.lastRowId = secondCall;
+  session.result(second, TEXT).reply();
+  const thread = resume(session);
+  expect(['a.md', 'hook:PostToolUse'].map((name) => listBillings(thread, name))).toEqual([['-wr'], ['-w-']]);
+});
+
+it('takes a second whole list of agents for a rewind to the first prompt, which a resume undoes', () => {
+  const list = { type: 'agent_listing_delta', addedTypes: ['keeper'], addedLines: ['- keeper'], isInitial: true };
+  const session = startWriter().prompt('Go.').attach(list);
+  session.use('Read', { file_path: `${MEMORY}/a.md` }, TEXT).reply();
+  session.prompt('Go elsewhere.').attach(list).reply();
+  expect(listBillings(resume(session), 'a.md')).toEqual(['-w-r']);
+});
+
+it('bills a file added before an automatic compaction from the next turn, even when it is logged late', () => {
+  const session = startWriter().prompt('Go.');
+  session.reply();
+  session.compact().reply();
+  const at = session.at;
+  session.prompt('More.').compact().reply();
+  const events = [...STARTUP, start(at, 'compact'), loaded(at + 1000, 'compact', 'CLAUDE.md')];
+  events.push(start(at + 1010, 'compact'), loaded(at + 1020, 'compact', 'new.md'));
+  const [thread] = recordRows(session, { events }).threads;
+  expect(['CLAUDE.md', 'new.md'].map((name) => listBillings(thread, name))).toEqual([['w--', '-w-', '--w'], ['--w']]);
+});
+
+it('learns from the log which agent a cleared session runs as', () => {
+  const session = startWriter().prompt('Go.');
+  session.reply();
+  const [thread] = recordRows(session, { events: [start(NOON, 'clear', { agent: 'keeper' })] }).threads;
+  expect(thread.loads.map(({ name }) => name)).toEqual([KEEPER.path, 'framing:agent-memory instructions']);
+});
+
+it.each([
+  [APP, ['w']],
+  [`${APP}/src`, []],
+])("bills a project's agent memory only where the agent starts in the project's own folder: %s", (cwd, billings) => {
+  const [main, agent] = [startWriter(), startWriter({ agentId: 'a1', cwd })];
+  for (const session of [main, agent]) session.prompt('Go.').reply();
+  const { threads } = recordRows(main, { events: STARTUP, subagents: [['keeper', agent]] });
+  expect(listBillings(threads[1], 'keeper/MEMORY.md')).toEqual(billings);
+});
+
+it('tells a fork that was opened a moment after the reply that it copied', () => {
+  const session = startWriter().prompt('Go.');
+  session.reply();
+  session.rows.unshift({ type: 'queue-operation', timestamp: new Date(session.at + 400).toISOString() });
+  expect(recordRows(session).isFork).toBe(true);
+});
