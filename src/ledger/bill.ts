@@ -70,10 +70,11 @@ function notePrefix(load: ResidentLoad, billing: Billing, { prompt, model }: Lay
     // A request without a row may cache it next. A read that reaches well into this tail shows that.
     if (cachedTokens > 0) load.prefixEnd = cachedTokens + prompt.uncached / 2;
     else load.placement = 'conversation';
-  } else if (billing === 'written' || (billing === 'read' && load.prefixEnd === undefined)) {
-    load.prefixEnd = cachedTokens;
+  } else if (billing === 'written' || (billing === 'read' && (!load.prefixEnd || !load.prefixEnds))) {
+    const end = (billing === 'read' && load.prefixEnd) || cachedTokens;
+    load.prefixEnd = end;
     load.prefixEnds ??= {};
-    load.prefixEnds[model] = Math.min(cachedTokens, load.prefixEnds[model] ?? cachedTokens);
+    load.prefixEnds[model] = Math.min(end, load.prefixEnds[model] ?? end);
   }
 }
 

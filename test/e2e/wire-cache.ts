@@ -17,13 +17,17 @@ const listReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assist
 const listPrompts = ({ blocks }) =>
   blocks.flatMap(({ role, text }) => (role === 'user' && text.match(/\(step \d+\)$/)) || []);
 
-/** On a resume an older client can drop some replies. The prompts then show that the conversation goes on. */
-const continues = (request, previous) =>
-  [listReplies, listPrompts].some((list) => {
-    const [now, earlier] = [request, previous].map(list);
-    const hasSome = list === listReplies || earlier.length > 0;
-    return hasSome && now.length > earlier.length && earlier.every((text, at) => now[at] === text);
-  });
+/** On a resume an older client can drop replies, or bring back a rewound turn. The prompts then show that it goes on. */
+function continues(request, previous) {
+  const [replies, earlier] = [request, previous].map(listReplies);
+  const [prompts, earlierPrompts] = [request, previous].map(listPrompts);
+  return (
+    (replies.length > earlier.length && earlier.every((text, at) => replies[at] === text)) ||
+    (prompts.length > earlierPrompts.length &&
+      earlierPrompts.length > 0 &&
+      earlierPrompts.every((text) => prompts.includes(text)))
+  );
+}
 const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
 
 /** The tokens of each loss: what the request before had cached, and this one, which carries its reply, did not read. */

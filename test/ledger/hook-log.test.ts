@@ -75,7 +75,7 @@ it('learns from the log which agent a cleared session runs as', () => {
   const session = startWriter().prompt('Go.');
   session.reply();
   const [thread] = recordRows(session, { events: [start(NOON, 'clear', { agent: 'keeper' })] }).threads;
-  expect(thread.loads.map(({ name }) => name)).toEqual([KEEPER.path, 'framing:agent-memory instructions']);
+  expect(thread.loads.map(({ name }) => name)).toEqual(['framing:agent-memory instructions', KEEPER.path]);
 });
 
 it.each([
@@ -86,6 +86,27 @@ it.each([
   for (const session of [main, agent]) session.prompt('Go.').reply();
   const { threads } = recordRows(main, { events: STARTUP, subagents: [['keeper', agent]] });
   expect(listBillings(threads[1], 'keeper/MEMORY.md')).toEqual(billings);
+});
+
+it("drops a main agent's memory for the turns that begin in another folder", () => {
+  const session = startWriter();
+  for (const cwd of [APP, `${APP}/src`, APP]) {
+    session.options.cwd = cwd;
+    session.prompt('Go.').reply();
+  }
+  const [thread] = recordRows(session, { events: [start(NOON, 'startup', { agent: 'keeper' })] }).threads;
+  expect(listBillings(thread, 'keeper/MEMORY.md')).toEqual(['w--', '--r']);
+});
+
+it.each([
+  [NOON + 500, []],
+  [NOON + 4100, ['-w']],
+])('gives a logged lazy file only to a call that came before it: %d', (at, billings) => {
+  const trigger = `${APP}/src/a.ts`;
+  const session = startWriter().prompt('Go.').use('Read', { file_path: trigger }, 'code');
+  session.reply();
+  const events = [...STARTUP, { ...loaded(at, 'nested_traversal', 'src/CLAUDE.md'), trigger }];
+  expect(listBillings(recordRows(session, { events }).threads[0], 'src/CLAUDE.md')).toEqual(billings);
 });
 
 it('tells a fork that was opened a moment after the reply that it copied', () => {

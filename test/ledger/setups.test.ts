@@ -148,3 +148,11 @@ it('bills an attachment anew when a rewind moves it behind the next prompt', () 
   session.prompt('Go elsewhere.').reply({ usage: usage(9600, 10, { input_tokens: 900 }) });
   expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['uu']);
 });
+
+it('remembers the cache that a request without a row wrote an attachment to', () => {
+  const session = startWriter().prompt('Go.').hook('UserPromptSubmit', 'hints.sh', TEXT);
+  session.reply({ usage: usage(0, 9000, { input_tokens: 900 }) });
+  for (const counts of [usage(10_000, 10), usage(0, 12_000), usage(10_010, 3000)])
+    session.prompt('More.').reply({ usage: counts });
+  expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['urwr']);
+});

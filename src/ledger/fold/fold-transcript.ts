@@ -110,8 +110,10 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
     } else {
       if (entry.type !== 'results') followParent(step, row);
       if (entry.type === 'results' || entry.type === 'lateNote') noteSideBranch(step, entry);
-      if (entry.type === 'slashCommand' || (entry.type === 'prompt' && !entry.isSummary))
+      if (entry.type === 'slashCommand' || (entry.type === 'prompt' && !entry.isSummary)) {
         thread.compactionsBeforeTurn = thread.compactionTimes.length;
+        if (!thread.isFork) thread.turnFolder = cwd;
+      }
       if (entry.type === 'results' || isUserMessage(entry)) {
         thread.readyAt = at;
         thread.hasNewInput = true;

@@ -9,8 +9,12 @@ import { isLaunchRecorded } from './unrecorded-launch.js';
 
 /** The logged lazy files that touching these files brings to this thread, where the transcript may not say. */
 export function filesTriggeredBy(step: Step, { reads, writes }: FileUse): Logged<LoadedEvent>[] {
-  const events = isLaunchRecorded(step) ? [] : step.context.hookEvidence().lazyFiles;
-  if (events.length === 0) return [];
+  if (isLaunchRecorded(step)) return [];
+  const { lazyFiles, launches } = step.context.hookEvidence();
+  // A file loads after the call that brings it, and a call that a fork copied is in another session's log.
+  const calledAt = step.thread.ledger.requests.at(-1)?.sentAt ?? 0;
+  const events = lazyFiles.filter(({ at }) => at >= calledAt);
+  if (events.length === 0 || step.at < (launches[0]?.at ?? 0)) return [];
   const keys = [...reads, ...writes].map(pathKey);
   const agentId = step.thread.id === MAIN_THREAD ? undefined : step.thread.id;
   return events.filter(

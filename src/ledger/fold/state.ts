@@ -74,6 +74,8 @@ export interface Thread {
   compactionOffset: number;
   /** How many compactions had happened when the turn began. Launch memory is read again only then. */
   compactionsBeforeTurn: number;
+  /** The shell's folder when the turn began. */
+  turnFolder?: string;
   /** The rows that the last compaction kept: by id, or as a range of offsets. */
   preserved?: { rowIds: string[]; head: number; tail: number };
   /** The launch memory that the last compaction dropped. The next prompt loads it again. */
@@ -196,6 +198,7 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   compactionTimes: [],
   compactionOffset: -1,
   compactionsBeforeTurn: 0,
+  turnFolder: undefined,
   pointed: [],
   indexFolders: [],
   memoryServers: [],

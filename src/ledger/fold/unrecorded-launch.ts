@@ -1,6 +1,5 @@
 // Launch memory on clients that leave it out of the transcript: from the hook log, else from today's disk.
 
-import type { AgentIndex } from '../../memory/launch-set.js';
 import {
   AGENT_INSTRUCTIONS_SIZE,
   AGENT_MEMORY_NAME,
@@ -15,12 +14,13 @@ import {
 import { parseTariffModel } from '../../pricing/look-up.js';
 import { promptTokens } from '../../pricing/usage.js';
 import { hashText } from '../../system/hash.js';
-import { isInside, parentFolder } from '../../system/paths.js';
+import { parentFolder } from '../../system/paths.js';
 import { tokensIn } from '../../tokens/size.js';
-import { launchFor } from '../launches.js';
+import { findStart, launchFor } from '../launches.js';
 import { lastRequestIndex, removeLoads } from '../ledger.js';
 import type { BilledRequest, ResidentLoad } from '../model.js';
 import type { Reason } from '../reasons.js';
+import { findAgentIndex, hasMainPrompt, placeAgentIndex } from './agent-memory.js';
 import { noteFile, noteLoad } from './loads.js';
 import { followLoggedStart } from './logged-start.js';
 import { noteIndexFolder } from './recorded-launch.js';
@@ -73,24 +73,20 @@ function estimateLaunch(step: Step, request: BilledRequest): LaunchSet | undefin
     : undefined;
 }
 
-/** The client looks for a project's agent memory in the folder that the shell is in when the agent starts. */
-function locateAgentIndex(step: Step, index: AgentIndex): AgentIndex | undefined {
-  const project = getProject(step);
-  const hasMoved = step.thread.id !== MAIN_THREAD && !step.thread.isFork && step.cwd !== project;
-  if (!hasMoved || !isInside(index.path, `${project}/.claude`) || project === step.context.home) return index;
-  return step.context.launchOnDisk(step.cwd)?.agentIndexes.find(({ agentType }) => agentType === index.agentType);
-}
-
 function noteLaunch(step: Step, set: LaunchSet, model: string): void {
   const { thread } = step;
   const isStandIn = (load: ResidentLoad): boolean =>
     load.evidence !== 'transcript' && (load.placement === 'launch' || load.placement === 'system');
   // A resume replaces the files in place, so the new ones lie in the prefix that the old ones did.
   const replaced = removeLoads(thread.ledger, isStandIn);
-  const { prefixEnd, prefixEnds } = replaced.find((load) => load.placement === 'launch') ?? {};
+  const { prefixEnd, prefixEnds, at = step.at } = replaced.find((load) => load.placement === 'launch') ?? {};
 
-  const reason: Reason =
-    prefixEnd !== undefined ? 'replacedOnResume' : thread.compactionTimes.length > 0 ? 'afterCompaction' : 'launch';
+  const hasRestarted = (findStart(step.context.hookEvidence().launches, step.at)?.at ?? at) > at;
+  const reason: Reason = hasRestarted
+    ? 'replacedOnResume'
+    : thread.compactionTimes.length > 0
+      ? 'afterCompaction'
+      : 'launch';
   const shared = { evidence: set.evidence, offset: -1, reason };
   const place = { ...shared, placement: 'launch' as const, prefixEnd };
   // Each load updates its own copy.
@@ -105,16 +101,13 @@ function noteLaunch(step: Step, set: LaunchSet, model: string): void {
   if (paths.length > 0) noteLoad(step, { ...launch(), name: WRAPPER_NAME, kind: 'framing', size: wrapperSize(paths) });
   if (thread.recordsSystemPrompt || !set.hasAutoMemory) return;
 
-  const system = { ...shared, placement: 'system' as const, reason: 'systemPrompt' as const };
-  const isMainPrompt = thread.id === MAIN_THREAD || thread.isFork;
+  const ownIndex = findAgentIndex(thread, set);
   // The prompt of an agent that a session runs as takes the place of Claude Code's own.
-  const agent = isMainPrompt ? thread.mainAgent : thread.agentType;
-  const ownIndex = set.agentIndexes.find((index) => index.agentType === agent);
-  const index = ownIndex && locateAgentIndex(step, ownIndex);
-  if (index) noteFile(step, index, { ...system, kind: 'index', evidence: index === ownIndex ? set.evidence : 'disk' });
-  if (ownIndex || (isMainPrompt && !agent)) {
+  if (ownIndex || (hasMainPrompt(thread) && !thread.mainAgent)) {
     noteLoad(step, {
-      ...system,
+      ...shared,
+      placement: 'system',
+      reason: 'systemPrompt',
       name: ownIndex ? AGENT_MEMORY_NAME : AUTO_MEMORY_NAME,
       kind: 'framing',
       size: ownIndex ? AGENT_INSTRUCTIONS_SIZE : autoMemoryInstructionsSize(model),
@@ -138,8 +131,11 @@ export function supplyLaunch(step: Step, request: BilledRequest): void {
     findLoggedLaunch(thread, step.context, request.at) ?? (isFirstLook ? estimateLaunch(step, request) : undefined);
   thread.launchHash ??= '';
   const model = parseTariffModel(request.tariff);
-  if (!set || hashLaunchOnce(set, model) === thread.launchHash) return;
-  thread.launchHash = hashLaunchOnce(set, model);
-  thread.launchKnownFrom ??= lastRequestIndex(thread.ledger);
-  noteLaunch(step, set, model);
+  if (!set) return;
+  if (hashLaunchOnce(set, model) !== thread.launchHash) {
+    thread.launchHash = hashLaunchOnce(set, model);
+    thread.launchKnownFrom ??= lastRequestIndex(thread.ledger);
+    noteLaunch(step, set, model);
+  }
+  placeAgentIndex(step, set);
 }
