@@ -18,14 +18,19 @@ const listPrompts = ({ blocks }) =>
   blocks.flatMap(({ role, text }) => (role === 'user' && text.match(/\(step \d+\)$/)) || []);
 
 /** On a resume an older client can drop replies, or bring back a rewound turn. The prompts then show that it goes on. */
-function continues(request, previous) {
+function continues(request, previous, rows) {
+  const [from, to] = [previous, request].map(({ id }) => rows.findIndex(({ message }) => message?.id === id));
+  const between = rows.slice(from, to);
+  if (between.some(({ subtype }) => subtype === 'compact_boundary')) return false;
   const [replies, earlier] = [request, previous].map(listReplies);
+  if (replies.length > earlier.length && earlier.every((text, at) => replies[at] === text)) return true;
+  const isRewind = ({ type, parentUuid }) => type === 'user' && !between.some(({ uuid }) => uuid === parentUuid);
   const [prompts, earlierPrompts] = [request, previous].map(listPrompts);
   return (
-    (replies.length > earlier.length && earlier.every((text, at) => replies[at] === text)) ||
-    (prompts.length > earlierPrompts.length &&
-      earlierPrompts.length > 0 &&
-      earlierPrompts.every((text) => prompts.includes(text)))
+    !between.some(isRewind) &&
+    earlierPrompts.length > 0 &&
+    prompts.length > earlierPrompts.length &&
+    earlierPrompts.every((text) => prompts.includes(text))
   );
 }
 const countTokens = (blocks) => blocks.reduce((total, { text }) => total + Math.ceil(text.length / 3), 0);
@@ -41,16 +46,17 @@ export function listLosses({ transcripts, requests }) {
   return inOrder
     .map((all, at) => ({
       all,
+      rows: transcripts[at].rows,
       bornAt: Date.parse(transcripts[at].rows.find((row) => row.timestamp)?.timestamp),
     }))
     .sort((a, b) => a.bornAt - b.bornAt)
-    .flatMap(({ all }) => {
+    .flatMap(({ all, rows }) => {
       const own = all.filter(({ id }) => !seen.has(id));
       for (const { id } of own) seen.add(id);
       return own.slice(1).flatMap((request, at) => {
         const pick = (of, ...billings) => countTokens(of.blocks.filter(({ billed }) => billings.includes(billed)));
         const tokens = Math.min(pick(request, 'written'), pick(own[at], 'read', 'written') - pick(request, 'read'));
-        return tokens > 1000 && continues(request, own[at]) ? tokens : [];
+        return tokens > 1000 && continues(request, own[at], rows) ? tokens : [];
       });
     });
 }

@@ -156,3 +156,16 @@ it('remembers the cache that a request without a row wrote an attachment to', ()
     session.prompt('More.').reply({ usage: counts });
   expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['urwr']);
 });
+
+it("gives a fork subagent only its parent's latest attachment as the uncached tail", () => {
+  const main = startSession().hook('UserPromptSubmit', 'hints.sh', TEXT);
+  const tail = { input_tokens: Math.round(tokensOfText(TEXT, MODEL) * 0.8) };
+  main.reply({ usage: usage(0, 9000, tail) });
+  main.prompt('More.').hook('UserPromptSubmit', 'hints.sh', TEXT);
+  const fork = startWriter({ agentId: 'a1' });
+  fork.rows.push({ type: 'fork-context-ref', parentLastUuid: main.lastRowId });
+  main.reply();
+  main.compact();
+  fork.reply({ usage: usage(9000, 9000, tail) });
+  expect(listBillings(recordRows(main, { subagents: [['fork', fork]] }).threads[1], 'hints.sh')).toEqual(['w', 'u']);
+});

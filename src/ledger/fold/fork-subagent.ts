@@ -31,13 +31,12 @@ export function foldForkStart(step: Step, { parentRowId }: EntryOfType<'forkStar
   thread.recordsSystemPrompt = parent.recordsSystemPrompt;
   thread.ledger.systemEnd = parent.ledger.systemEnd;
   if (parent.recordsLaunchSince !== undefined) thread.launchKnownFrom = 0;
-  // The fork's file opens with a copy of this request.
-  const lastOffset = parent.ledger.requests.findLast((request) => request.offset <= offset)?.offset ?? offset;
+  const lastOffset = parent.ledger.requests.findLast((request) => request.offset <= offset)?.offset ?? -1;
   for (const load of residentLoads(parent.ledger)) {
     // Launch memory that no row records is supplied to every thread anew.
     if (load.offset > offset || (load.evidence !== 'transcript' && load.kind !== 'scoped')) continue;
     const { name, kind, evidence, size, reason, via, origin, hash, cutLines, mergedCopies, parts, at } = load;
-    const isLastAttachment = load.placement === 'attached' && (load.sentOffset ?? Infinity) >= lastOffset;
+    const isLastAttachment = load.placement === 'attached' && load.offset > lastOffset;
     const placement = isBeforeMessages(load) || isLastAttachment ? load.placement : 'inherited';
     const facts = { name, kind, evidence, size, reason, via, origin, hash, cutLines, mergedCopies, parts };
     noteLoad({ ...step, at }, { ...facts, placement, offset: -1 });
