@@ -27,6 +27,22 @@ function correctUsage(record: SessionRecord, usages: ReadonlyMap<Request, Usage>
   };
 }
 
+/** A fork that was only compacted is in no report. What that cost goes to the session that it was made from. */
+function passOnUnrecorded(records: readonly SessionRecord[], copies: ReadonlySet<Request>): readonly SessionRecord[] {
+  const listOwnIds = ({ threads }: SessionRecord): string[] =>
+    threads.flatMap(({ requests }) => requests.filter((request) => !copies.has(request)).map(({ id }) => id));
+  const idle = records.filter(
+    (record) => record.isFork && record.unrecorded?.length && listOwnIds(record).length === 0,
+  );
+  if (idle.length === 0) return records;
+  return records.map((record) => {
+    const own = new Set(listOwnIds(record));
+    const forks = idle.filter(({ threads }) => own.has(threads[0]?.requests.at(-1)?.id ?? ''));
+    if (forks.length === 0) return record;
+    return { ...record, unrecorded: [record, ...forks].flatMap(({ unrecorded = [] }) => unrecorded) };
+  });
+}
+
 export function findOwners(records: readonly SessionRecord[]): Owners {
   const originals = new Map<string, Request>();
   const copies = new Set<Request>();
@@ -40,5 +56,6 @@ export function findOwners(records: readonly SessionRecord[]): Owners {
       else originals.set(request.id, request);
     }
   }
-  return { records: usages.size === 0 ? records : records.map((record) => correctUsage(record, usages)), copies };
+  if (usages.size === 0) return { records, copies };
+  return { records: passOnUnrecorded(records, copies).map((record) => correctUsage(record, usages)), copies };
 }

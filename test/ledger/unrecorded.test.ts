@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { parseRow } from '../../src/claude/transcript/parse-row.js';
+import { selectSessions } from '../../src/figures/selection.js';
 import { NOON, usage } from '../support/sessions.js';
 import { MODEL, recordRows, startSession, startWriter } from './in-memory.js';
 
@@ -87,4 +88,14 @@ it('does not look for an interrupted reply in a total that leaves it out', () =>
   session.rows.at(-1).isAbortedMidStream = true;
   addTotal(session, { [MODEL]: counts(300, 20_000) });
   expect(listReads(recordRows(session))).toEqual([300]);
+});
+
+it('counts the compaction of a fork that made no request of its own with its original', () => {
+  const original = startSession();
+  addTurn(original, 0, 20_000);
+  addTotal(original, { [MODEL]: counts(0, 20_000) });
+  const record = recordRows(original);
+  const unrecorded = [{ at: original.at + 9000, tariff: MODEL, usage: { cacheRead: 700 } }];
+  const fork = { ...structuredClone(record), id: 'fork', isFork: true, unrecorded };
+  expect(selectSessions([fork, record]).map((session) => listReads(session.record))).toEqual([[700]]);
 });
