@@ -115,3 +115,16 @@ it('tells a fork that was opened a moment after the reply that it copied', () =>
   session.rows.unshift({ type: 'queue-operation', timestamp: new Date(session.at + 400).toISOString() });
   expect(recordRows(session).isFork).toBe(true);
 });
+
+it.each([
+  ['result', false],
+  ['prompt', true],
+])('takes a %s that was written before the first turn for the sign of a fork: %s', (early, isFork) => {
+  const session = startWriter()
+    .prompt('Go.')
+    .use('Read', { file_path: `${APP}/a.ts` }, 'code');
+  if (early === 'prompt') session.reply();
+  if (early === 'prompt') session.prompt('Again.');
+  session.rows.unshift({ ...session.rows.pop(), timestamp: new Date(session.at + 400).toISOString() });
+  expect(recordRows(session).isFork).toBe(isFork);
+});

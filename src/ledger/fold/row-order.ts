@@ -34,19 +34,22 @@ function release({ waitingRows }: Fold, transcript: Transcript, id: string, offs
 export const putInOrder =
   (fold: Fold, transcript: Transcript, onRow: OnRow): OnRow =>
   (row, offset) => {
-    const { id, parentId } = row;
+    const { id, parentId, entry } = row;
     const { rows, waitingRows } = fold;
-    fold.openedAt ??= row.at;
-    if (id === undefined || rows.has(id)) return onRow(row, offset);
-    if (parentId && !rows.has(parentId)) {
+    const isNew = id !== undefined && !rows.has(id);
+    if (isNew && parentId && !rows.has(parentId)) {
       if (waitingRows.has(parentId) && !isWaitingFor(fold, parentId, id)) {
+        // A fork opens with what the user typed. Any other early row can belong to the turn that is written after it.
+        if (entry.type === 'slashCommand' || (entry.type === 'prompt' && entry.isTyped)) fold.openedAt ??= row.at;
         waitingRows.get(parentId)?.push({ id, offset });
         waitingRows.set(id, waitingRows.get(id) ?? []);
         return;
       }
       fold.unseenParents = [...fold.unseenParents, parentId].slice(-KEPT_PARENTS);
     }
+    fold.openedAt ??= row.at;
     onRow(row, offset);
+    if (!isNew) return;
     if (waitingRows.has(id)) release(fold, transcript, id, offset, onRow);
     else if (fold.unseenParents.includes(id) && !fold.lateRows.includes(id)) fold.lateRows.push(id);
   };
