@@ -66,16 +66,16 @@ function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: reado
 
 function notePrefix(load: ResidentLoad, billing: Billing, { prompt, model }: Layout): void {
   const cachedTokens = prompt.cacheRead + writtenTokens(prompt);
-  if (billing === 'uncached' && isNewAttachment(load)) {
-    // A request without a row may cache it next. A read that reaches well into this tail shows that.
-    if (cachedTokens > 0) load.prefixEnd = cachedTokens + prompt.uncached / 2;
-    else load.placement = 'conversation';
-  } else if (billing === 'written' || (billing === 'read' && (!load.prefixEnd || !load.prefixEnds))) {
-    const end = (billing === 'read' && load.prefixEnd) || cachedTokens;
+  const noteEnd = (end: number): void => {
     load.prefixEnd = end;
     load.prefixEnds ??= {};
     load.prefixEnds[model] = Math.min(end, load.prefixEnds[model] ?? end);
-  }
+  };
+  if (billing === 'uncached' && isNewAttachment(load)) {
+    // A request without a row may cache it next. A read that reaches well into this tail shows that.
+    if (cachedTokens > 0) noteEnd(cachedTokens + prompt.uncached / 2);
+    else load.placement = 'conversation';
+  } else if (billing === 'written' || (billing === 'read' && !load.prefixEnd)) noteEnd(cachedTokens);
 }
 
 /** Bills each load by where it lies in the request's prompt. Returns memory's part of the usage, without extensions. */

@@ -49,7 +49,7 @@ export function listLosses({ transcripts, requests }) {
       rows: transcripts[at].rows,
       bornAt: Date.parse(transcripts[at].rows.find((row) => row.timestamp)?.timestamp),
     }))
-    .sort((a, b) => a.bornAt - b.bornAt)
+    .sort((a, b) => a.bornAt - b.bornAt || a.all.at(-1)?.at - b.all.at(-1)?.at)
     .flatMap(({ all, rows }) => {
       const own = all.filter(({ id }) => !seen.has(id));
       for (const { id } of own) seen.add(id);

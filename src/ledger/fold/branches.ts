@@ -70,12 +70,12 @@ export function followNewOpening({ thread, at }: Step, isEarlierOpening: (load: 
   thread.unmarkedRewinds.push([promptOffset, at]);
 }
 
-/** Results of parallel calls, and late notes, name an earlier row as their parent. What follows descends from them. */
+/** A result, a late note or a reply can name an earlier row as its parent. The rows between are then on a side branch. */
 export function noteSideBranch({ thread, reading, parentId }: Step, entry: Entry): void {
   if (thread.recordsSystemPrompt || !parentId || parentId === thread.lastRowId) return;
   const parentOffset = reading.findRow(parentId) ?? Number.POSITIVE_INFINITY;
   // On a resume the client finds the other calls and their results again, but not what was attached to them.
-  const isFoundAgain = (load: ResidentLoad): boolean => entry.type === 'results' && load.toolUseId !== undefined;
+  const isFoundAgain = (load: ResidentLoad): boolean => entry.type !== 'lateNote' && load.toolUseId !== undefined;
   for (const load of thread.ledger.resident)
     if (load.offset > parentOffset && !isFoundAgain(load)) load.isOffChain = true;
 }

@@ -102,6 +102,7 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
       if (!request || !isSameRequest(step, request, entry)) {
         if (request) fold.reusesIds = true;
         followParent(step, row);
+        noteSideBranch(step, entry);
         request = openRequest(step, entry);
         requests.set(entry.id, request);
       }

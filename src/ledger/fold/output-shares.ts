@@ -10,6 +10,7 @@ import type { Step } from './state.js';
 
 /** `notes.md:12:text` for a match, `notes.md-11-text` for a line beside one. */
 const MATCHED_FILE = /^((?:[a-zA-Z]:)?[^:\n]{1,300}?\.(?:mdx?|txt|rst|jsonl?|ya?ml))[:-]/;
+const CLIENT_WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 
 type FilesPart = Extract<OutputPart, { type: 'files' }>;
 /** Some lines of the output, and the parts that printed them. */
@@ -56,8 +57,11 @@ function readSearchPrefixes(step: Step, { lines }: Stretch, searches: readonly F
   const several = searches.filter(({ paths }) => paths.length > 1 || !paths.every(looksLikeFile));
   const findFile = memoize((prefix: string): string | undefined => {
     for (const { cwd, paths } of several) {
-      const path = resolvePath(prefix, { cwd, home: step.context.home });
-      if (paths.some((root) => isInside(path, stripGlob(root)))) return path;
+      // A fork writes its own folder on the rows that it copies, also where they were made in a worktree.
+      for (const folder of [cwd, ...paths.flatMap((root) => CLIENT_WORKTREE.exec(root) ?? [])]) {
+        const path = resolvePath(prefix, { cwd: folder, home: step.context.home });
+        if (paths.some((root) => isInside(path, stripGlob(root)))) return path;
+      }
     }
     return undefined;
   });
