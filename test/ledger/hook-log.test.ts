@@ -51,6 +51,15 @@ it('drops on a resume what was attached to parallel calls, and keeps their resul
   expect(['a.md', 'hook:PostToolUse'].map((name) => listBillings(thread, name))).toEqual([['-wr'], ['-w-']]);
 });
 
+it('drops on a resume what was written after the result that the reply continues from', () => {
+  const session = startWriter().prompt('Go.').use('Bash', { command: 'ls' }, 'a.ts');
+  const result = session.lastRowId;
+  session.attach({ type: 'hook_additional_context', hookEvent: 'PreToolUse', content: [TEXT] });
+  session.lastRowId = result;
+  session.reply();
+  expect(listBillings(resume(session), 'hook:PreToolUse')).toEqual(['-w-']);
+});
+
 it('takes a second whole list of agents for a rewind to the first prompt, which a resume undoes', () => {
   const list = { type: 'agent_listing_delta', addedTypes: ['keeper'], addedLines: ['- keeper'], isInitial: true };
   const session = startWriter().prompt('Go.').attach(list);

@@ -35,6 +35,11 @@ it.each([
     'src/a.ts:1:port\n./.claude/agent-memory/dev/ports.json:2:port',
     { 'ports.json': './.claude/agent-memory/dev/ports.json:2:port' },
   ],
+  [
+    `grep -rn port ${APP}/.claude/worktrees/fix/docs`,
+    'docs/deploy.md:2:port',
+    { 'deploy.md': 'docs/deploy.md:2:port' },
+  ],
   ['cat docs/deploy.md | wc -l', '20', {}],
   ['cat docs/deploy.md | head', 'cat: docs/deploy.md: No such file or directory', {}],
   [`grep -l port ${MEMORY}/*.md`, `${MEMORY}/ports.md`, {}],

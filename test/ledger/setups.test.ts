@@ -149,12 +149,14 @@ it('bills an attachment anew when a rewind moves it behind the next prompt', () 
   expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['uu']);
 });
 
-it('remembers the cache that a request without a row wrote an attachment to', () => {
+it.each([
+  [[usage(10_000, 10), usage(0, 12_000), usage(10_010, 3000)], 'urwr'],
+  [[usage(0, 12_000), usage(10_000, 3000)], 'uwr'],
+])('remembers the cache that a request without a row wrote an attachment to', (later, billings) => {
   const session = startWriter().prompt('Go.').hook('UserPromptSubmit', 'hints.sh', TEXT);
   session.reply({ usage: usage(0, 9000, { input_tokens: 900 }) });
-  for (const counts of [usage(10_000, 10), usage(0, 12_000), usage(10_010, 3000)])
-    session.prompt('More.').reply({ usage: counts });
-  expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual(['urwr']);
+  for (const counts of later) session.prompt('More.').reply({ usage: counts });
+  expect(listBillings(recordRows(session).threads[0], 'hints.sh')).toEqual([billings]);
 });
 
 it("gives a fork subagent only its parent's latest attachment as the uncached tail", () => {
