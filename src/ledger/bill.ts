@@ -3,7 +3,7 @@ import { parseTariffModel } from '../pricing/look-up.js';
 import { hourShare, type Usage, writtenTokens } from '../pricing/usage.js';
 import { chooseTokenizer, type Tokenizer } from '../tokens/size.js';
 import type { BilledRequest, Billing, Ledger, ResidentLoad } from './model.js';
-import { estimateSystemEnd } from './system-end.js';
+import { estimateSystemEnd, findSystemEnd } from './system-end.js';
 
 /** Every request has a few uncached tokens. Adding this to an attachment's size keeps them from passing for it. */
 const ATTACHMENT_WRAPPER_TOKENS = 12;
@@ -57,8 +57,7 @@ function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: reado
   return {
     prompt,
     model,
-    // The estimate holds for one tokenizer. Under the other, any cache read is taken to cover the system prompt.
-    systemEnd: Math.max(1, chooseTokenizer(ledger.systemEnd.model) === tokenizer ? ledger.systemEnd.tokens : 0),
+    systemEnd: findSystemEnd(ledger.systemEnd, model),
     isTailUncached: prompt.uncached >= attachedTokens / 2,
     isOpeningRead: writtenTokens(prompt) < openingTokens * LEAST_WRITTEN_SHARE && prompt.cacheRead >= openingTokens,
   };

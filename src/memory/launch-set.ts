@@ -31,13 +31,12 @@ export const wrapperSize = (paths: readonly string[]): Size =>
 
 export const AGENT_INSTRUCTIONS_SIZE: Size = sizeOfProse(LONG_INSTRUCTIONS_CHARACTERS);
 
-/** The client gives its newest models a shorter version. */
+/** The client gives its newest models shorter instructions, and shorter tool descriptions. */
+export const hasShortPrompt = (model: string): boolean =>
+  /^(?:opus-4-8|opus-5|fable|mythos|sonnet-5-|haiku-5)/.test(canonicalModel(model));
+
 export const autoMemoryInstructionsSize = (model: string): Size =>
-  sizeOfProse(
-    /^(?:opus-4-8|opus-5|fable|mythos|sonnet-5-|haiku-5)/.test(canonicalModel(model))
-      ? SHORT_INSTRUCTIONS_CHARACTERS
-      : LONG_INSTRUCTIONS_CHARACTERS,
-  );
+  sizeOfProse(hasShortPrompt(model) ? SHORT_INSTRUCTIONS_CHARACTERS : LONG_INSTRUCTIONS_CHARACTERS);
 
 export const listLaunchFiles = (set: LaunchSet): FileFacts[] => (set.index ? [...set.files, set.index] : set.files);
 

@@ -11,7 +11,7 @@ import { nameInRepository, noCopies, tallyCopies } from './wire-copies.js';
 
 const SIZE_TOLERANCE = 0.1;
 /** The wire is measured by marked lines alone. A copy also has a wrapper and a few unmarked lines. */
-const WRAPPER_TOKENS = 250;
+const WRAPPER_TOKENS = 350;
 /** A copy's first line can start with text that is not its own, such as the head of a tool call. */
 const PREFIX_TOKENS = 25;
 

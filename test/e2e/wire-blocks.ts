@@ -16,6 +16,7 @@ const CLIENTS_OWN = [
   /^(?:As you answer the user's questions|Attribution for git commits|Today's date is|The date has changed)/,
   /^(?:The following (?:deferred tools|skills are available)|Available agent types|New agent types)/,
   /^(?:Called the Read tool|Note: \/\S+ was read before|Tool loaded\.|<total_tokens>|<tools-used-before-summary>)/,
+  /^Directory-scoped variants of the "\S+" skill exist/,
   /^(?:The session's working directory has changed|\[SYSTEM NOTIFICATION|<task-notification>)/,
   /^(?:CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE|<fork-boilerplate>|<local-command-|<command-)/,
   /^(?:\[Request interrupted|Continue from where you left off|Skill \S+ is already loaded|\(Re-invocation of)/,

@@ -23,11 +23,12 @@ function continues(request, previous, rows) {
   const between = rows.slice(from, to);
   if (between.some(({ subtype }) => subtype === 'compact_boundary')) return false;
   const [replies, earlier] = [request, previous].map(listReplies);
-  if (replies.length > earlier.length && earlier.every((text, at) => replies[at] === text)) return true;
+  const keepsReplies = earlier.every((text, at) => replies[at] === text);
+  if (keepsReplies && replies.length > earlier.length) return true;
   const isRewind = ({ type, parentUuid }) => type === 'user' && !between.some(({ uuid }) => uuid === parentUuid);
   const [prompts, earlierPrompts] = [request, previous].map(listPrompts);
   return (
-    !between.some(isRewind) &&
+    (keepsReplies || !between.some(isRewind)) &&
     earlierPrompts.length > 0 &&
     prompts.length > earlierPrompts.length &&
     earlierPrompts.every((text) => prompts.includes(text))

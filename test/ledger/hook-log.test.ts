@@ -1,6 +1,6 @@
 // Clients that leave launch memory out of the transcript, so that the hook log must tell it.
 import { expect, it } from 'vitest';
-import { NOON } from '../support/sessions.js';
+import { NOON, usage } from '../support/sessions.js';
 import { APP, listBillings, MEMORY, makeNotes, recordRows, startWriter } from './in-memory.js';
 
 const TEXT = makeNotes('things');
@@ -136,4 +136,34 @@ it.each([
   if (early === 'prompt') session.prompt('Again.');
   session.rows.unshift({ ...session.rows.pop(), timestamp: new Date(session.at + 400).toISOString() });
   expect(recordRows(session).isFork).toBe(isFork);
+});
+
+it('keeps on a resume the call to a memory server that ran beside another', () => {
+  const session = startWriter().prompt('Go.');
+  const calls = ['Bash', 'mcp__memory__search_nodes'].map((name) => ({ name, input: { query: 'ports' } }));
+  const [first] = session.reply({ calls });
+  session.lastRowId = session.rows.at(-2).uuid;
+  session.result(first, 'done').reply();
+  expect(listBillings(resume(session), 'mcp:memory')).toEqual(['-wr']);
+});
+
+it('knows that the system prompt ends later after a switch to a model that gets the long one', () => {
+  const session = startWriter();
+  session.prompt('Go.').reply({ model: 'claude-opus-5', usage: usage(0, 18_000) });
+  for (const counts of [usage(0, 33_000), usage(19_000, 14_100), usage(28_000, 5200)])
+    session.prompt('More.').reply({ model: 'claude-sonnet-5', usage: counts });
+  const [thread] = recordRows(session, { events: STARTUP }).threads;
+  expect(listBillings(thread, 'auto-memory instructions')).toEqual(['w---', '-wwr']);
+});
+
+it('takes the loss of an unanswered call for no rewind, since the prompt before it is still there', () => {
+  const session = startWriter().prompt('Go.');
+  const prompt = session.lastRowId;
+  session.reply({ calls: [{ name: 'Bash', input: { command: 'sleep 9' } }] });
+  for (const parent of [prompt, null]) {
+    session.lastRowId = parent;
+    session.prompt('Again.').reply();
+  }
+  const { requests } = recordRows(session).threads[0];
+  expect(requests.map(({ followsRewind }) => followsRewind)).toEqual([undefined, undefined, true]);
 });

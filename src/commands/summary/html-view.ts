@@ -80,7 +80,7 @@ function renderTiles({ totals }: Summary): string {
 function renderBody(report: Report): string {
   const { summary, view, launches, resident } = report;
   if (summary.sessions.length === 0)
-    return `<h1>${escapeHtml(view.period)}: no requests</h1>${paragraph('Try --all, or work in Claude Code first.')}${renderWarnings(summary)}`;
+    return `<h1>${escapeHtml(view.period)}: no requests</h1>${paragraph('Choose a longer period, or work in Claude Code first.')}${renderWarnings(summary)}`;
   const labels = labelSummary(summary, view.home);
   const cards = [
     renderPartsCard(summary),

@@ -75,7 +75,8 @@ export function noteSideBranch({ thread, reading, parentId }: Step, entry: Entry
   if (thread.recordsSystemPrompt || !parentId || parentId === thread.lastRowId) return;
   const parentOffset = reading.findRow(parentId) ?? Number.POSITIVE_INFINITY;
   // On a resume the client finds the other calls and their results again, but not what was attached to them.
-  const isFoundAgain = (load: ResidentLoad): boolean => entry.type !== 'lateNote' && load.toolUseId !== undefined;
+  const isFoundAgain = (load: ResidentLoad): boolean =>
+    entry.type !== 'lateNote' && (load.toolUseId !== undefined || load.reason === 'call');
   for (const load of thread.ledger.resident)
     if (load.offset > parentOffset && !isFoundAgain(load)) load.isOffChain = true;
 }

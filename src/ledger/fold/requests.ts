@@ -2,17 +2,17 @@ import type { EntryOfType, Reply } from '../../claude/transcript/row.js';
 import { addRegion } from '../../pricing/look-up.js';
 import { allTokens, largestUsage, noUsage } from '../../pricing/usage.js';
 import { addRequest } from '../ledger.js';
-import type { BilledRequest, Ledger } from '../model.js';
+import type { BilledRequest } from '../model.js';
 import { settleEarlyReads } from './reads.js';
 import { chooseRequestId } from './request-ids.js';
-import type { Fold, Step } from './state.js';
+import type { Fold, Step, Thread } from './state.js';
 import { foldToolCalls } from './tool-calls.js';
 import { supplyLaunch } from './unrecorded-launch.js';
 
-/** Whether the conversation has gone back to before the latest request. */
-function hasRewound({ requests, jumps }: Ledger): boolean {
+/** Whether the conversation has gone back to before the end of the latest request's prompt. */
+function hasRewound({ ledger: { requests, jumps }, lastSentOffset }: Thread): boolean {
   const last = requests.at(-1)?.offset ?? -1;
-  return jumps.some(([offset, parentOffset]) => offset > last && parentOffset < last);
+  return jumps.some(([offset, parentOffset]) => offset > last && parentOffset < (lastSentOffset ?? last));
 }
 
 export function noteSubagentReply(
@@ -50,8 +50,9 @@ export function openRequest(step: Step, reply: Reply): BilledRequest {
     purpose: 'other',
     offset,
     memory: undefined,
-    followsRewind: hasRewound(thread.ledger) || undefined,
+    followsRewind: hasRewound(thread) || undefined,
   };
+  thread.lastSentOffset = step.fold.rows.get(step.parentId ?? '')?.[0];
   // A reply's own field lacks the `[1m]` that an earlier row may have given.
   const isKnown = reply.askedModel !== undefined && thread.askedModel?.startsWith(`${reply.askedModel}[`);
   thread.askedModel =

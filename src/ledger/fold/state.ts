@@ -104,6 +104,8 @@ export interface Thread {
   firstPromptAt?: number;
   /** Where the latest typed prompt or slash command lies. */
   promptOffset?: number;
+  /** Where the last row of the latest request's prompt lies. */
+  lastSentOffset?: number;
   /** When the latest prompt or tool result was ready. */
   readyAt?: number;
   /** Whether a prompt or a tool result has come since the last row of a reply. */
@@ -229,6 +231,7 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   isChained: undefined,
   firstPromptAt: undefined,
   promptOffset: undefined,
+  lastSentOffset: undefined,
   readyAt: undefined,
   hasNewInput: undefined,
   hasOwnRequest: undefined,
