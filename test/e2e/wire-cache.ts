@@ -23,12 +23,12 @@ function continues(request, previous, rows) {
   const between = rows.slice(from, to);
   if (between.some(({ subtype }) => subtype === 'compact_boundary')) return false;
   const [replies, earlier] = [request, previous].map(listReplies);
-  const keepsReplies = earlier.every((text, at) => replies[at] === text);
-  if (keepsReplies && replies.length > earlier.length) return true;
-  const isRewind = ({ type, parentUuid }) => type === 'user' && !between.some(({ uuid }) => uuid === parentUuid);
+  if (replies.length > earlier.length && earlier.every((text, at) => replies[at] === text)) return true;
+  const kept = [rows[from].parentUuid, ...between.map(({ uuid }) => uuid)];
+  const isRewind = ({ type, parentUuid }) => type === 'user' && !kept.includes(parentUuid);
   const [prompts, earlierPrompts] = [request, previous].map(listPrompts);
   return (
-    (keepsReplies || !between.some(isRewind)) &&
+    !between.some(isRewind) &&
     earlierPrompts.length > 0 &&
     prompts.length > earlierPrompts.length &&
     earlierPrompts.every((text) => prompts.includes(text))
