@@ -85,6 +85,7 @@ const [kit, cli] = await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
+    inject: ['scripts/common-code.ts'],
     minifySyntax: true,
     minifyWhitespace: true,
     // Some libraries are CommonJS, and ask for Node's own modules with `require`.
