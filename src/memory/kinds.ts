@@ -11,11 +11,12 @@ const MEMORY_FOLDER =
 const INSTRUCTIONS_FILE = /\/(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md|\.claude\/rules\/.+\.md)$/i;
 
 export const isProseFile = (path: string): boolean => /\.(?:md|mdx|txt|rst)$/i.test(path);
-export const isInstructionsFile = (path: string): boolean => INSTRUCTIONS_FILE.test(pathKey(path));
+export const isInstructionsFile = (path: string): boolean => isProseFile(path) && INSTRUCTIONS_FILE.test(pathKey(path));
 
 /** `indexFolders` are those that a MEMORY.md loaded from, which covers a moved auto-memory folder. */
 export const isInMemoryFolder = (path: string, indexFolders: readonly string[]): boolean =>
-  MEMORY_FOLDER.test(pathKey(path)) || indexFolders.some((folder) => isInside(path, folder));
+  (path.toLowerCase().includes('memor') && MEMORY_FOLDER.test(pathKey(path))) ||
+  indexFolders.some((folder) => isInside(path, folder));
 
 const compilePointedGlobs = memoize(({ pointedGlobs }: SourceRules) => matchAnyGlob(pointedGlobs));
 

@@ -1,5 +1,5 @@
 import { splitFrontMatter } from '../markdown/front-matter.js';
-import { hashText } from '../system/hash.js';
+import { hashText, keyText } from '../system/hash.js';
 import { findOrCompute } from '../system/memoize.js';
 import { type ExactCounts, measureText } from '../tokens/estimate.js';
 import { type Size, sizeOfProse, sumSizes } from '../tokens/size.js';
@@ -64,8 +64,8 @@ export interface FileFacts {
   cutLines?: number | null;
 }
 
-export const sizeAsLoaded = ({ text, cutLines }: CutIndex, exact?: ExactCounts, hash?: string): Size =>
-  sumSizes([measureText(text, exact, hash), sizeOfProse(cutLines ? CUT_WARNING_CHARACTERS : 0)]);
+export const sizeAsLoaded = ({ text, cutLines }: CutIndex, exact?: ExactCounts): Size =>
+  sumSizes([measureText(text, exact), sizeOfProse(cutLines ? CUT_WARNING_CHARACTERS : 0)]);
 
 /** What a file's facts depend on, beside its text. */
 export interface MeasureContext {
@@ -78,9 +78,13 @@ export interface MeasureContext {
 const knownNames = new Map<string, string[]>();
 const MAX_KNOWN_TEXTS = 1000;
 
-export function measureLoadedText(path: string, loaded: CutIndex, from: MeasureContext): FileFacts {
-  const hash = hashText(loaded.text);
-  const key = [hash, path, from.cwd, from.home].join('\n');
+export function measureUnhashed(path: string, loaded: CutIndex, from: MeasureContext): Omit<FileFacts, 'hash'> {
+  const key = [keyText(loaded.text), path, from.cwd, from.home].join('\n');
   const names = findOrCompute(knownNames, MAX_KNOWN_TEXTS, key, () => namedFiles(loaded.text, { ...from, path }));
-  return { path, size: sizeAsLoaded(loaded, from.exact, hash), hash, names, cutLines: loaded.cutLines };
+  return { path, size: sizeAsLoaded(loaded, from.exact), names, cutLines: loaded.cutLines };
 }
+
+export const measureLoadedText = (path: string, loaded: CutIndex, from: MeasureContext): FileFacts => ({
+  ...measureUnhashed(path, loaded, from),
+  hash: hashText(loaded.text),
+});

@@ -27,4 +27,5 @@ export const canonicalModel = memoize((model: string): string => {
 });
 
 /** Bedrock profiles name their geography; `global.` is the one without a premium. */
-export const isRegionalProfile = (model: string): boolean => /(?:^|\/)(?!global\.)[a-z-]+\.anthropic\./.test(model);
+export const isRegionalProfile = (model: string): boolean =>
+  model.includes('.anthropic.') && /(?:^|\/)(?!global\.)[a-z-]+\.anthropic\./.test(model);

@@ -10,6 +10,22 @@ export function hashText(text: string): string {
   return (low >>> 1).toString(36) + (high >>> 1).toString(36);
 }
 
+const SHORT_TEXT_CHARACTERS = 1000;
+
+/** A hash for what is not stored for good. It is several times quicker on a long text, since it takes four bytes at a step. */
+export function keyText(text: string): string {
+  if (text.length < SHORT_TEXT_CHARACTERS) return hashText(text);
+  const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
+  Buffer.from(words.buffer).write(text);
+  let low = 0;
+  let high = text.length;
+  for (let at = 0; at < words.length; at++) {
+    low = Math.imul(low ^ (low >>> 15) ^ (words[at] as number), 0x5bd1e995);
+    high = Math.imul(high ^ (high >>> 13) ^ low, 0x01000193);
+  }
+  return `${low} ${high}`;
+}
+
 /** For short ids, where a collision is checked afterwards. */
 export function hashNumber(text: string): number {
   let hash = 0x811c9dc5 | 0;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
+import type * as Os from 'node:os';
 import { join, resolve } from 'node:path';
 import { hashText } from './hash.js';
 import { childPath } from './paths.js';
@@ -25,7 +25,9 @@ const MANAGED: Readonly<Record<string, string>> = {
 };
 
 export function locate(env: Environment = process.env): Locations {
-  const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  // Hooks rarely need `node:os`, and loading it is a good part of their run.
+  const home =
+    (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || (require('node:os') as typeof Os).homedir();
   const absolute = (path: string): string => resolve(path.replace(/^~(?=[\\/]|$)/, () => home));
   const listed = env.CLAUDE_CONFIG_DIR ?? '';
   // ccusage takes a comma list here. One folder's own name may hold a comma too.

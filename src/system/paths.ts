@@ -1,7 +1,7 @@
 // Transcripts travel between systems, so a path's style is read from the path and not from this machine.
 import { posix, sep, win32 } from 'node:path';
 
-const isWindowsPath = (path: string): boolean => /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
+const isWindowsPath = (path: string): boolean => path[0] !== '/' && /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
 
 export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 

@@ -1,4 +1,4 @@
-import { hashText } from '../system/hash.js';
+import { hashText, keyText } from '../system/hash.js';
 import { findOrCompute } from '../system/memoize.js';
 import { chooseTokenizer, type Size, tokensIn } from './size.js';
 import { weighText } from './weigh.js';
@@ -13,8 +13,8 @@ export function addEstimates(entries: readonly [hash: string, size: Size][]): vo
   for (const [hash, size] of entries) estimates.set(hash, size);
 }
 
-export const estimateSize = (text: string, hash: string = hashText(text)): Size =>
-  text === '' ? [0, 0] : findOrCompute(estimates, MAX_KEPT_ESTIMATES, hash, () => weighText(text));
+export const estimateSize = (text: string): Size =>
+  text === '' ? [0, 0] : findOrCompute(estimates, MAX_KEPT_ESTIMATES, keyText(text), () => weighText(text));
 
 export const tokensOfText = (text: string, model: string): number => tokensIn(estimateSize(text), model);
 
@@ -24,9 +24,10 @@ export type ExactSize = readonly [older: number | null, newer: number | null];
 export type ExactCounts = ReadonlyMap<string, ExactSize>;
 
 /** A text's true count where one is known, else its estimate. */
-export function measureText(text: string, exact?: ExactCounts, hash: string = hashText(text)): Size {
-  const [older, newer] = estimateSize(text, hash);
-  return [exact?.get(hash)?.[0] ?? older, exact?.get(hash)?.[1] ?? newer];
+export function measureText(text: string, exact?: ExactCounts): Size {
+  const [older, newer] = estimateSize(text);
+  const counted = exact?.size ? exact.get(hashText(text)) : undefined;
+  return [counted?.[0] ?? older, counted?.[1] ?? newer];
 }
 
 export const hasExactCount = (text: string, exact: ExactCounts, model: string): boolean =>

@@ -1,6 +1,6 @@
 import type { EntryOfType } from '../../claude/transcript/row.js';
 import { hookName } from '../../memory/hook-name.js';
-import { hashText } from '../../system/hash.js';
+import { keyText } from '../../system/hash.js';
 import { addWrapper, measureFile, noteFile } from './loads.js';
 import { noteSavedOutput } from './saved-outputs.js';
 import type { PendingHook, Step } from './state.js';
@@ -14,7 +14,7 @@ export function foldHookRun(step: Step, { event, command, context, durationMs }:
     event,
     name: hookName(event, command),
     durationMs,
-    hash: hashText(context.trim()),
+    hash: keyText(context.trim()),
     isLong: context.length > HOOK_TEXT_LIMIT,
   });
 }
@@ -22,7 +22,7 @@ export function foldHookRun(step: Step, { event, command, context, durationMs }:
 /** The hook that an earlier row showed to have printed this text. */
 function takePendingHook({ thread }: Step, event: string, text: string): PendingHook | undefined {
   const at = thread.pendingHooks.findIndex(
-    (hook) => hook.event === event && (hook.hash === hashText(text.trim()) || (hook.isLong && isPreview(text))),
+    (hook) => hook.event === event && (hook.hash === keyText(text.trim()) || (hook.isLong && isPreview(text))),
   );
   return at < 0 ? undefined : thread.pendingHooks.splice(at, 1)[0];
 }

@@ -1,4 +1,4 @@
-import { type FileFacts, measureLoadedText } from '../../memory/loaded-text.js';
+import { type FileFacts, type MeasureContext, measureLoadedText } from '../../memory/loaded-text.js';
 import { pathKey } from '../../system/paths.js';
 import { type Size, sizeOfProse, sumSizes } from '../../tokens/size.js';
 import { addLoad } from '../ledger.js';
@@ -57,5 +57,11 @@ export function noteFile(step: Step, file: FileFacts, load: Omit<NewLoad, 'name'
 
 export const addWrapper = (size: Size, characters: number): Size => sumSizes([size, sizeOfProse(characters)]);
 
+export const getMeasureContext = (step: Step): MeasureContext => ({
+  cwd: getProject(step),
+  home: step.context.home,
+  exact: step.context.exact,
+});
+
 export const measureFile = (step: Step, path: string, text: string): FileFacts =>
-  measureLoadedText(path, { text }, { cwd: getProject(step), home: step.context.home, exact: step.context.exact });
+  measureLoadedText(path, { text }, getMeasureContext(step));

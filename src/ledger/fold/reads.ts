@@ -1,12 +1,13 @@
 // Text that came from a file counts when the file is memory, by whatever route it came.
 import type { FileText } from '../../claude/transcript/row.js';
 import { isInMemoryFolder, isInstructionsFile, isProseFile, matchesPointedGlob } from '../../memory/kinds.js';
+import { measureUnhashed } from '../../memory/loaded-text.js';
 import type { Kind } from '../../memory/source-kinds.js';
 import { pathKey } from '../../system/paths.js';
 import { estimateSize } from '../../tokens/estimate.js';
 import type { ResidentLoad } from '../model.js';
 import { REASON_TRAITS } from '../reasons.js';
-import { addWrapper, measureFile, noteLoad, notePointers } from './loads.js';
+import { addWrapper, getMeasureContext, noteLoad, notePointers } from './loads.js';
 import { findSavedSource } from './saved-outputs.js';
 import { getMainFold, getRules, type Step } from './state.js';
 
@@ -68,7 +69,7 @@ export function noteRead(step: Step, { path, text }: FileText, { wrapperCharacte
   const kind = how.kind ?? classifyRead(step, path);
   if (!kind || text === '') return false;
   // A pointed document is not itself a pointer, or every README that it links would count as memory.
-  const topic = kind === 'topic' ? measureFile(step, path, text) : undefined;
+  const topic = kind === 'topic' ? measureUnhashed(path, { text }, getMeasureContext(step)) : undefined;
   if (topic) notePointers(step, topic.names);
   const size = addWrapper(topic?.size ?? estimateSize(text), wrapperCharacters);
   noteLoad(step, { placement: 'conversation', ...how, name: findSavedSource(step, path)?.name ?? path, kind, size });

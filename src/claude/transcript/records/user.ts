@@ -86,6 +86,7 @@ function readAddedText(record: Fields, text: string): Entry {
 
 /** The rows of a `!` command and of a slash command. */
 function readTagged(text: string): Entry | undefined {
+  if (!text.startsWith('<')) return undefined;
   const command = /^<bash-input>(.*)<\/bash-input>$/s.exec(text)?.[1];
   if (command)
     return { type: 'userCall', call: { id: USER_CALL_ID, name: SHELL_TOOLS[0] as string, input: { command } } };
