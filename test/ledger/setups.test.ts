@@ -74,17 +74,21 @@ it('bills the files that /cd loads, and the text of a hook that wakes the model'
   );
 });
 
+const RELEASE = '<command-name>/release</command-name>';
+const addSlashCommand = (session) => session.prompt(RELEASE);
+const addLocalCommand = (session) => session.row({ type: 'system', subtype: 'local_command', content: RELEASE });
+
 it.each([
-  ['undoes a compaction that has been answered', true, ['-w--', '---r']],
-  ['is the command that compacted, when nothing has been answered since', false, ['-w-']],
-])('a slash command that continues from before a compaction %s', (_, isAnswered, billings) => {
+  ['undoes it', addSlashCommand, 60_000, ['-w-', '--r']],
+  ['undoes it also when the client runs the command itself', addLocalCommand, 60_000, ['-w-', '--r']],
+  ['is the command that compacted, if it bears an earlier time', addSlashCommand, -60_000, ['-w-']],
+])('a command that continues from before a compaction %s', (_, addCommand, laterMs, billings) => {
   const session = startSession().use('Read', { file_path: `${MEMORY}/a.md` }, TEXT);
   session.reply();
   const target = session.lastRowId;
-  session.compact();
-  if (isAnswered) session.prompt('More.').reply();
+  session.compact().wait(laterMs);
   session.lastRowId = target;
-  session.prompt('<command-name>/release</command-name>').reply({ usage: usage(30_000, 10) });
+  addCommand(session).reply({ usage: usage(30_000, 10) });
   expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual(billings);
 });
 

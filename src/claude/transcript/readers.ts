@@ -54,10 +54,10 @@ const ATTACHMENT_READERS = new Map<unknown, RecordReader>([
 
 /** Known to hold neither memory nor an extension. */
 const PLAIN_ATTACHMENTS = new Set(
-  `already_read_file auto_mode auto_mode_exit budget_usd command_permissions compact_file_reference date date_change
-  diagnostics directory hook_cancelled hook_error_during_execution hook_non_blocking_error
-  hook_permission_decision hook_system_message opened_file_in_ide plan_file_reference plan_mode plan_mode_exit
-  plan_mode_reentry remote_session_change selected_lines_in_ide silent_turn_reminder
+  `already_read_file auto_mode auto_mode_exit budget_usd command_permissions compact_file_reference
+  critical_system_reminder date date_change diagnostics directory hook_cancelled hook_error_during_execution
+  hook_non_blocking_error hook_permission_decision hook_system_message opened_file_in_ide plan_file_reference plan_mode
+  plan_mode_exit plan_mode_reentry remote_session_change selected_lines_in_ide silent_turn_reminder
   task_reminder task_status todo_reminder token_usage total_tokens_reminder`.split(/\s+/),
 );
 

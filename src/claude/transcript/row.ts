@@ -134,8 +134,8 @@ export type Entry =
   | { type: 'syntheticReply' }
   /** Written late, so the parent that it names says nothing of the conversation's shape. */
   | { type: 'lateNote' }
-  /** A link in the conversation that holds no memory. */
-  | { type: 'link' }
+  /** A link in the conversation that holds no memory. `isCommand` marks one that the client ran itself, such as /cd. */
+  | { type: 'link'; isCommand?: boolean }
   /** Not part of the conversation. */
   | { type: 'aside' };
 

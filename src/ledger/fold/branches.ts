@@ -13,6 +13,9 @@ const USER_MESSAGES: readonly Entry['type'][] = ['prompt', 'addedText', 'slashCo
 export const isUserMessage = (entry: Entry): boolean =>
   entry.type === 'hookText' ? entry.isMessage === true : USER_MESSAGES.includes(entry.type);
 
+const isCommand = (entry: Entry): boolean =>
+  entry.type === 'link' ? entry.isCommand === true : entry.type === 'slashCommand' || entry.type === 'userCall';
+
 const isPreserved = ({ preserved }: Thread, rowId: string, offset: number): boolean =>
   preserved !== undefined &&
   (preserved.rowIds.includes(rowId) || (offset >= preserved.head && offset <= preserved.tail));
@@ -21,7 +24,7 @@ const isPreserved = ({ preserved }: Thread, rowId: string, offset: number): bool
 export function followParent(step: Step, row: Row): void {
   const { thread } = step;
   const { ledger } = thread;
-  const isPrompt = isUserMessage(row.entry);
+  const isPrompt = isUserMessage(row.entry) || isCommand(row.entry);
   if (row.parentId === undefined || row.entry.type === 'compaction' || row.entry.type === 'lateNote') return;
   if (row.parentId === null) {
     if (isPrompt && thread.isChained && thread.compactionOffset < 0) jump(ledger, step.offset, -1);
@@ -34,10 +37,9 @@ export function followParent(step: Step, row: Row): void {
   const parentOffset = step.reading.findRow(row.parentId);
   if (parentOffset === undefined) return;
   if (parentOffset < thread.compactionOffset) {
-    // The rows of /compact itself also continue from before it, but no request lies between.
-    const hasAnswered = (ledger.requests.at(-1)?.offset ?? -1) > thread.compactionOffset;
-    const isCommand = row.entry.type === 'slashCommand' || row.entry.type === 'userCall';
-    if (!(row.entry.type === 'prompt' ? row.entry.isTyped : isCommand && hasAnswered)) return;
+    // The command that compacted also continues from before it, but bears an earlier time.
+    const isLaterCommand = isCommand(row.entry) && (row.at ?? 0) > (thread.compactionTimes.at(-1) ?? 0);
+    if (!(row.entry.type === 'prompt' ? row.entry.isTyped : isLaterCommand)) return;
     // The rows that a compaction preserved follow its summary, so a prompt that continues from one undoes all since.
     if (isPreserved(thread, row.parentId, parentOffset)) jump(ledger, step.offset, thread.compactionOffset);
     else if (thread === step.fold.threads[0]) undoCompaction(step, parentOffset);

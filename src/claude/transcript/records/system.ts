@@ -1,4 +1,4 @@
-import { asFields, asStrings, type Fields } from '../../../system/json.js';
+import { asFields, asString, asStrings, type Fields } from '../../../system/json.js';
 import type { Entry } from '../row.js';
 
 function readCompaction(metadata: Fields): Entry {
@@ -20,6 +20,8 @@ export function readSystem(record: Fields): Entry {
     case 'api_error':
     case 'stop_hook_summary':
       return { type: 'lateNote' };
+    case 'local_command':
+      return { type: 'link', isCommand: asString(record.content)?.startsWith('<command-') };
     default:
       return { type: 'link' };
   }
