@@ -15,6 +15,9 @@ const MOST_MISSES = 8;
 export const listCandidates = <Each>(ranked: readonly Each[], budgetTokens: number): Each[] =>
   ranked.slice(0, budgetTokens / SHORTEST_TOKENS + MOST_MISSES);
 
+export const labelPassage = ({ start, heading }: Passage, shownPath: string): string =>
+  `${shownPath}:${start + 1} ${heading.titles.at(-1) ?? ''}`.trimEnd();
+
 export interface Fitting<Each> {
   question: string;
   budgetTokens: number;

@@ -7,6 +7,7 @@ const PASSAGE_CHARACTERS = 400;
 const LONG_LINE = /[\s\S]{1,1500}$|[\s\S]{200,1500}[.!?。！？]\s*|[\s\S]{1,1500}\s|[\s\S]{1,1500}/gu;
 const LONG_LINE_CHARACTERS = 4000;
 const HEADING = /^(#{1,6})\s+(.*?)(?:<a .*|[\s#]*)$/;
+const RULE = /^[-*_\s]+$/;
 
 export interface Heading {
   /** Its own title last, after those of the sections around it. */
@@ -42,5 +43,5 @@ export function splitPassages({ path, text }: FileText): Passage[] {
       for (const piece of line.length > LONG_LINE_CHARACTERS ? (line.match(LONG_LINE) ?? []) : [line])
         passages.push({ path, heading, start: at, end: at + 1, text: piece });
   }
-  return passages;
+  return passages.filter((passage) => !RULE.test(passage.text));
 }

@@ -5,7 +5,7 @@ import { memoize } from '../system/memoize.js';
 import { relativeTo } from '../system/paths.js';
 import { sum } from '../system/statistics.js';
 import { tokensOfText } from '../tokens/estimate.js';
-import { DEFAULT_BUDGET_TOKENS, fitExcerpts, listCandidates } from './excerpts.js';
+import { DEFAULT_BUDGET_TOKENS, fitExcerpts, labelPassage, listCandidates } from './excerpts.js';
 import type { Note } from './notes.js';
 import type { Pair, PairSearch } from './pairs.js';
 import type { Passage } from './passages.js';
@@ -48,8 +48,7 @@ export function createPolicies(notes: readonly Note[], { folder, model }: PairSe
   };
   const openRightNote = ({ line, question }: Pair): View => open([line.group.path], question);
   const recall = ({ question }: Pair): View => {
-    const spellLabel = ({ path, start, heading }: Passage): string =>
-      `${relativeTo(path, folder)}:${start + 1} ${heading.titles.at(-1) ?? ''}`;
+    const spellLabel = (passage: Passage): string => labelPassage(passage, relativeTo(passage.path, folder));
     const budgetTokens = DEFAULT_BUDGET_TOKENS;
     const { excerpts, tokens } = fitExcerpts(listCandidates(rank(question).passages, budgetTokens), {
       question,

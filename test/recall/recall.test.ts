@@ -50,6 +50,11 @@ it.each([
   expect(existsSync(join(place.claude, 'memtoll'))).toBe(false);
 });
 
+it('makes no passage of a horizontal rule', () => {
+  const passages = splitPassages({ path: 'a.md', text: '# Deploys\n\n---\n\nShip on Friday.\n\n* * *\n' });
+  expect(passages.map(({ text }) => text)).toEqual(['Ship on Friday.']);
+});
+
 it('keeps within its budget, also when the best line alone is too long', async () => {
   const place = testHome();
   place.write(

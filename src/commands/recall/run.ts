@@ -3,7 +3,7 @@ import type { FileText } from '../../claude/transcript/row.js';
 import { MAX_MEMORY_BYTES } from '../../memory/loaded-text.js';
 import { DEFAULT_MODEL } from '../../pricing/model-id.js';
 import type { Caller } from '../../project/caller.js';
-import { DEFAULT_BUDGET_TOKENS, fitExcerpts, listCandidates } from '../../recall/excerpts.js';
+import { DEFAULT_BUDGET_TOKENS, fitExcerpts, labelPassage, listCandidates } from '../../recall/excerpts.js';
 import { type Passage, splitPassages } from '../../recall/passages.js';
 import { search } from '../../recall/search.js';
 import type { SaidPassage } from '../../recall/sources.js';
@@ -81,10 +81,10 @@ export async function run(
   const said = options.sessions ? readSessionsSaid(caller) : undefined;
   const passages: Found[] = said?.passages ?? notes.flatMap(splitPassages);
   const ranked = listCandidates(search(passages, question).passages, budgetTokens);
-  const spellLabel = ({ path, start, heading, said: own }: Found): string =>
-    own
-      ? `${own.date} ${own.speaker}, claude --resume ${own.session}`
-      : `${fromFolder(path, cwd, where.home)}:${start + 1} ${heading.titles.at(-1) ?? ''}`.trimEnd();
+  const spellLabel = (found: Found): string =>
+    found.said
+      ? `${found.said.date} ${found.said.speaker}, claude --resume ${found.said.session}`
+      : labelPassage(found, fromFolder(found.path, cwd, where.home));
   const { excerpts, tokens } = fitExcerpts(await maskPassages(ranked, notes), {
     question,
     budgetTokens,
