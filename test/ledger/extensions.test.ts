@@ -39,6 +39,16 @@ it('lists each skill by name and origin, though a description holds a list of it
   expect(listed[1].size).toEqual(estimateSize('- ship: Steps:\n- first: look\n'));
 });
 
+it.each(['Skill /ship is already loaded.', 'Skill /ship was loaded earlier.', '(Re-invocation of /ship)'])(
+  'takes the notice "%s" for no body',
+  (content) => {
+    const session = startSession();
+    const [sourceToolUseID] = session.reply({ calls: [{ name: 'Skill', input: { skill: 'ship' } }] });
+    session.row({ type: 'user', message: { content }, isMeta: true, sourceToolUseID }).reply();
+    expect(findLoads(recordRows(session).threads[0], 'skill:ship')).toEqual([]);
+  },
+);
+
 it("bills the bodies of skills and commands, notes each use, and leaves memory's part as it was", () => {
   const play = (session) => {
     session.use('Skill', { skill: 'ship' }, 'Launching.');

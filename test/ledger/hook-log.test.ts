@@ -68,6 +68,13 @@ it('takes a second whole list of agents for a rewind to the first prompt, which 
   expect(listBillings(resume(session), 'a.md')).toEqual(['-w-r']);
 });
 
+it('drops the lists of a first prompt that was interrupted, when the next prompt has its own', () => {
+  const list = { type: 'agent_listing_delta', addedTypes: ['keeper'], addedLines: ['- keeper'], isInitial: true };
+  const session = startWriter().prompt('Go.').attach(list).prompt('Go elsewhere.').attach(list);
+  session.reply();
+  expect(listBillings(recordRows(session).threads[0], 'agent:keeper')).toEqual(['w', '-']);
+});
+
 it('bills a file added before an automatic compaction from the next turn, even when it is logged late', () => {
   const session = startWriter().prompt('Go.');
   session.reply();

@@ -47,6 +47,13 @@ it.each([
   expect(runCommand(command, output).sizes).toEqual(sizeAll(texts));
 });
 
+it('gives a short last line to the file that opens with it', () => {
+  const files = { [`${MEMORY}/names.md`]: NAMES, [`${MEMORY}/ports.md`]: `# Ports\n${PORTS}` };
+  expect(runCommand(`cat ${MEMORY}/*.md`, `${NAMES}\n# Ports`, files).sizes).toEqual(
+    sizeAll({ 'names.md': NAMES, 'ports.md': '# Ports' }),
+  );
+});
+
 it("sizes the text that was printed, not today's file", () => {
   const files = { [`${APP}/docs/deploy.md`]: makeNotes('deploys', 500) };
   expect(runCommand('cat docs/deploy.md; ls', `${DEPLOY}\na.ts`, files).sizes).toEqual(

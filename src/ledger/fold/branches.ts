@@ -65,9 +65,10 @@ export function followParent(step: Step, row: Row): void {
 /** A rewind to the first prompt may leave no other trace than that what opens a conversation is recorded anew. */
 export function followNewOpening({ thread, at }: Step, isEarlierOpening: (load: ResidentLoad) => boolean): void {
   const { ledger, promptOffset } = thread;
-  const requestOffset = ledger.requests.at(-1)?.offset ?? -1;
-  const wasSent = residentLoads(ledger).some((load) => load.offset < requestOffset && isEarlierOpening(load));
-  if (!wasSent || promptOffset === undefined) return;
+  if (promptOffset === undefined) return;
+  // A first prompt that was interrupted has no request.
+  const turnOffset = Math.max(promptOffset, ledger.requests.at(-1)?.offset ?? -1);
+  if (!residentLoads(ledger).some((load) => load.offset < turnOffset && isEarlierOpening(load))) return;
   jump(ledger, promptOffset, thread.compactionOffset);
   thread.unmarkedRewinds.push([promptOffset, at]);
 }

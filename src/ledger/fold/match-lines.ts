@@ -38,5 +38,11 @@ export function matchLines(
   }
   for (let at = lines.length - 2; at >= 0; at--)
     if (owners[at] === undefined && holds(owners[at + 1], lines[at] as string)) owners[at] = owners[at + 1];
+  // A preview can be cut right after the first line of the next file.
+  for (const [at, line] of lines.entries()) {
+    if (owners[at] !== undefined || owners[at - 1] === undefined || line.trim() === '') continue;
+    const opened = files.filter(({ text }) => text.split('\n', 1)[0]?.trim() === line.trim());
+    if (opened.length === 1) owners[at] = opened[0]?.path;
+  }
   return owners;
 }

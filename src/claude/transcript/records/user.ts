@@ -15,7 +15,7 @@ const NEW_FOLDER = /^<system-reminder>\nThe session's working directory has chan
 /** The client's notice around a wake-up, which no row holds. */
 const WAKE_UP_WRAPPER = 540;
 const COMMAND_NAME = /<command-name>\/?([^<\n]+)<\/command-name>/;
-const SKILL_REPEAT = /^(?:Skill \S+ is already loaded|\(Re-invocation of )/;
+const SKILL_REPEAT = /^(?:Skill \S+ (?:is already|was) loaded|\(Re-invocation of )/;
 const SKILL_FOLDER = /^Base directory for this skill: (.*)/m;
 /** A skill's folder is named within this many characters of its start. */
 const SKILL_HEAD_CHARACTERS = 1000;
