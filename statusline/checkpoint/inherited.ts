@@ -1,7 +1,10 @@
-import { dirname } from 'node:path';
 import { fileContains } from '../../src/claude/transcript/earlier-rows.js';
 import { findRow, readRows } from '../../src/claude/transcript/read-rows.js';
-import { listSessionsInFolder, type TranscriptFile } from '../../src/claude/transcript/session-files.js';
+import {
+  listOriginFolders,
+  listSessionsInFolder,
+  type TranscriptFile,
+} from '../../src/claude/transcript/session-files.js';
 import type { HookEvidence } from '../../src/ledger/launches.js';
 
 /** A session's own first reply comes after its file was made. */
@@ -30,9 +33,9 @@ export function findInheritedUntil(file: TranscriptFile, evidence: HookEvidence)
   const since = first.at - CLOCK_SLACK_MS;
   let budgetBytes = MAX_SEARCHED_BYTES;
   const inherited = new Set<string>();
-  const candidates = listSessionsInFolder(dirname(file.path)).flatMap(({ main }) =>
-    main && main.createdAt < file.createdAt && main.modifiedAt >= since ? [main] : [],
-  );
+  const candidates = listOriginFolders(file)
+    .flatMap((folder) => listSessionsInFolder(folder))
+    .flatMap(({ main }) => (main && main.createdAt < file.createdAt && main.modifiedAt >= since ? [main] : []));
   for (const older of candidates.sort((a, b) => b.createdAt - a.createdAt)) {
     budgetBytes -= older.sizeBytes;
     if (budgetBytes > 0 && fileContains(older.path, `"${id}"`, older.sizeBytes))

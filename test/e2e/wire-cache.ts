@@ -15,7 +15,7 @@ export function tallyTools(requests) {
 const listReplies = ({ blocks }) => blocks.filter(({ role }) => role === 'assistant').map(({ text }) => text);
 
 const listPrompts = ({ blocks }) =>
-  blocks.flatMap(({ role, text }) => (role === 'user' && text.match(/\(step \d+\)$/)) || []);
+  blocks.flatMap(({ role, text }) => (role === 'user' && text.match(/\(step \d+\)(?=\n?$)/)) || []);
 
 /** On a resume an older client can drop replies, or bring back a rewound turn. The prompts then show that it goes on. */
 function continues(request, previous, rows) {

@@ -125,11 +125,16 @@ it.each([
   expect(listBillings(recordRows(session, { events }).threads[0], 'src/CLAUDE.md')).toEqual(billings);
 });
 
-it('tells a fork that was opened a moment after the reply that it copied', () => {
+it.each([
+  [{ type: 'queue-operation', content: 'Again.' }, true],
+  [{ type: 'queue-operation', content: '<task-notification>' }, false],
+  [{ type: 'call-started' }, false],
+  [{ type: 'a-later-clients-note' }, false],
+])('takes a first row %o, from a moment after the first reply, for the sign of a fork: %s', (row, isFork) => {
   const session = startWriter().prompt('Go.');
   session.reply();
-  session.rows.unshift({ type: 'queue-operation', timestamp: new Date(session.at + 400).toISOString() });
-  expect(recordRows(session).isFork).toBe(true);
+  session.rows.unshift({ ...row, timestamp: new Date(session.at + 400).toISOString() });
+  expect(recordRows(session).isFork).toBe(isFork);
 });
 
 it.each([

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as deferred from '../../hooks/deferred.js';
 import { readSession, summarizeSessions } from '../../src/library.js';
@@ -63,4 +63,22 @@ it('starts again when the transcript is rewritten', () => {
   expectSummaryAgrees(place);
   place.write(path, place.started('one', 9, { at: NOON + 5000 }).take());
   expectSummaryAgrees(place);
+});
+
+it('leaves out what a fork copied, also after /cd has moved its transcript', () => {
+  const place = testHome();
+  const session = place.started('parent', 3);
+  const copied = readFileSync(place.save(session), 'utf8');
+  session.wait(60_000).prompt('Forked.').reply();
+  const rows = (copied + session.take()).replaceAll('"parent"', '"fork"');
+  const [beside, moved] = [place.transcripts, `${place.transcripts}-other`].map((folder) => {
+    const input = place.statusInput('fork', { transcript_path: place.write(`${folder}/fork.jsonl`, rows) });
+    const status = readStatus(input, locate(place.env), () => deferred);
+    rmSync(input.transcript_path);
+    return status;
+  });
+  expect(moved.carriedTokens).toBe(beside.carriedTokens);
+  expect(moved.carriedTokens).toBeLessThan(
+    readStatus(place.statusInput('parent'), locate(place.env), () => deferred).carriedTokens,
+  );
 });

@@ -17,7 +17,7 @@ export interface Transcript {
   readRows(from: number, reader: RowReader, lastOffset?: number): ReadOutcome;
   /** Looks up the rows before an offset by their ids. */
   createRowFinder(endOffset: number): FindEarlier;
-  /** The client's totals, counted from this start, in the other transcripts of its folder. A fork continues one. */
+  /** The client's totals, counted from this start, in its project's other transcripts. A fork continues one. */
   listSiblingTotals(startedAt: number): DatedTotal[];
   /** Today's files, asked only which lines of a command's output are whose. */
   disk: { readText(path: string): string | undefined; listFiles(folder: string): string[] };
@@ -39,19 +39,22 @@ const DISK: Transcript['disk'] = {
   listFiles: (folder) => listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [] : entry.name)),
 };
 
-export const openTranscript = ({ path, sizeBytes, modifiedAt }: TranscriptFile): Transcript => ({
-  modifiedAt,
-  readRows: (from, reader, lastOffset) =>
-    readRows(
-      path,
-      from,
-      lastOffset === undefined ? sizeBytes : findNextRow(path, Math.floor(lastOffset), sizeBytes),
-      reader,
-    ),
-  listSiblingTotals: (startedAt) => listSiblingTotals(path, startedAt),
-  disk: DISK,
-  createRowFinder: (endOffset) => createEarlierRowFinder(path, endOffset),
-});
+export function openTranscript(file: TranscriptFile): Transcript {
+  const { path, sizeBytes, modifiedAt } = file;
+  return {
+    modifiedAt,
+    readRows: (from, reader, lastOffset) =>
+      readRows(
+        path,
+        from,
+        lastOffset === undefined ? sizeBytes : findNextRow(path, Math.floor(lastOffset), sizeBytes),
+        reader,
+      ),
+    listSiblingTotals: (startedAt) => listSiblingTotals(file, startedAt),
+    disk: DISK,
+    createRowFinder: (endOffset) => createEarlierRowFinder(path, endOffset),
+  };
+}
 
 export const openSessionTranscripts = (files: SessionFiles): SessionTranscripts => ({
   id: files.id,

@@ -80,6 +80,7 @@ const RECORD_READERS = new Map<unknown, RecordReader>([
   ['custom-title', ({ customTitle }) => ({ type: 'title', title: asString(customTitle) ?? '', isCustom: true })],
   ['fork-context-ref', ({ parentLastUuid }) => ({ type: 'forkStart', parentRowId: asString(parentLastUuid) ?? '' })],
   ['progress', readProgress],
+  ['queue-operation', ({ content }) => ({ type: 'aside', isQueuedPrompt: !asString(content)?.startsWith('<task-') })],
   ['system', readSystem],
   ['user', readUser],
 ]);

@@ -136,8 +136,8 @@ export type Entry =
   | { type: 'lateNote' }
   /** A link in the conversation that holds no memory. `isCommand` marks one that the client ran itself, such as /cd. */
   | { type: 'link'; isCommand?: boolean }
-  /** Not part of the conversation. */
-  | { type: 'aside' };
+  /** Not part of the conversation. `isQueuedPrompt` marks the note that the user has sent a prompt. */
+  | { type: 'aside'; isQueuedPrompt?: boolean };
 
 export type EntryOfType<Type extends Entry['type']> = Entry & { type: Type };
 

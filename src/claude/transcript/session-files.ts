@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { readFields } from '../../system/files.js';
 import { hashText } from '../../system/hash.js';
 import { asString } from '../../system/json.js';
-import { childPath } from '../../system/paths.js';
+import { childPath, makePathSlug } from '../../system/paths.js';
 import { type OnUnreadable, readFolder, readOrReport } from '../../system/read-folder.js';
 import { TEAMMATE } from '../origins.js';
 import { findRow } from './read-rows.js';
@@ -92,6 +92,13 @@ export function listSessionsInFolder(path: string, onUnreadable?: OnUnreadable):
     else findOrAdd(name.slice(0, -EXTENSION.length)).main = file;
   }
   return [...sessions.values()];
+}
+
+/** Where a fork's original can lie. `/cd` moves a transcript out of the folder of the project that it began in. */
+export function listOriginFolders({ path, sizeBytes }: TranscriptFile): string[] {
+  const cwd = findRow(path, sizeBytes, (row) => row.cwd !== undefined)?.cwd;
+  const folder = dirname(path);
+  return [...new Set([folder, cwd ? join(dirname(folder), makePathSlug(cwd.normalize('NFC'))) : folder])];
 }
 
 export const listSessions = (root: string, onUnreadable: OnUnreadable): SessionFiles[] =>

@@ -1,8 +1,9 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { listFolder, tryStat } from '../../system/files.js';
 import { fileContains } from './earlier-rows.js';
 import { readRows } from './read-rows.js';
 import type { ClientTotal } from './row.js';
+import { listOriginFolders, type TranscriptFile } from './session-files.js';
 
 /** A total has no time of its own, so it takes that of the row before it. */
 export interface DatedTotal extends ClientTotal {
@@ -28,12 +29,13 @@ function readTotals(path: string, startedAt: number): DatedTotal[] {
   return totals;
 }
 
-export const listSiblingTotals = (path: string, startedAt: number): DatedTotal[] =>
-  listFolder(dirname(path))
-    .filter(({ name }) => name.endsWith('.jsonl') && name !== basename(path))
-    .flatMap(({ name }) => {
+export const listSiblingTotals = (file: TranscriptFile, startedAt: number): DatedTotal[] =>
+  listOriginFolders(file)
+    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
+    .filter((path) => path.endsWith('.jsonl') && basename(path) !== basename(file.path))
+    .flatMap((path) => {
       try {
-        return readTotals(join(dirname(path), name), startedAt);
+        return readTotals(path, startedAt);
       } catch {
         // An unreadable neighbour only leaves this fork's total unknown.
         return [];

@@ -47,7 +47,8 @@ export const putInOrder =
       }
       fold.unseenParents = [...fold.unseenParents, parentId].slice(-KEPT_PARENTS);
     }
-    fold.openedAt ??= row.at;
+    // The client's other notes are written at once, and so can come before the rows of the first turn.
+    if (id !== undefined || (entry.type === 'aside' && entry.isQueuedPrompt)) fold.openedAt ??= row.at;
     onRow(row, offset);
     if (!isNew) return;
     if (waitingRows.has(id)) release(fold, transcript, id, offset, onRow);

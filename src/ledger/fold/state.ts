@@ -133,7 +133,7 @@ export interface Fold {
   /** The latest time among rows that a checkpoint has let go. */
   forgottenUntil?: number;
   lastAt?: number;
-  /** The time on the first row that has one. A fork is opened later than the rows that it copied. */
+  /** The time on the first row of the conversation, or of a prompt's queuing. A fork is opened later than the rows that it copied. */
   openedAt?: number;
   startsCompacted?: boolean;
   hasCopiedRows?: boolean;
