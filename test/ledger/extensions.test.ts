@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { packListings, unpackListings } from '../../src/ledger/listings.js';
 import { estimateSize } from '../../src/tokens/estimate.js';
+import { usage } from '../support/sessions.js';
 import {
   APP,
   addMetaRow,
@@ -109,6 +110,16 @@ it('bills a schema for each look-up, but not for being recorded again after a co
   lookUp(session.compact().prompt('More.').attach(record), name).reply();
   const [thread] = recordRows(session).threads;
   expect([listBillings(thread, 'mcp:tickets'), thread.unsized]).toEqual([['-w--', '---w'], undefined]);
+});
+
+it('gives a fork subagent the schema that its parent had looked up and not yet recorded', () => {
+  const name = 'mcp__tickets__find';
+  const main = lookUp(startSession().attach({ type: 'prompt_snapshot', systemPrompt: [] }), name);
+  const fork = startWriter({ agentId: 'a1', at: main.at });
+  fork.rows.push({ type: 'fork-context-ref', parentLastUuid: main.lastRowId });
+  fork.prompt('Go.').attach({ type: 'deferred_tools_record', entries: [{ name, description: BODY }] });
+  fork.reply({ usage: usage(20_000, 100) });
+  expect(listBillings(recordRows(main, { subagents: [['fork', fork]] }).threads[1], 'mcp:tickets')).toEqual(['r']);
 });
 
 it("says so when the client records no server's schemas", () => {

@@ -28,6 +28,9 @@ export function foldForkStart(step: Step, { parentRowId }: EntryOfType<'forkStar
   thread.turnFolder = parent.turnFolder;
   thread.savedOutputs = { ...parent.savedOutputs };
   thread.schemaSizes = { ...parent.schemaSizes };
+  thread.awaitedSchemas = parent.awaitedSchemas.flatMap(({ names, offset: own }) =>
+    own > offset ? [] : { names, offset: -1 },
+  );
   thread.recordsSystemPrompt = parent.recordsSystemPrompt;
   thread.ledger.systemEnd = parent.ledger.systemEnd;
   if (parent.recordsLaunchSince !== undefined) thread.launchKnownFrom = 0;

@@ -77,7 +77,7 @@ export const listLoadedSchemas = (step: Step, tools: readonly ToolDefinition[]):
 function noteSchemas(step: Step, names: readonly string[]): void {
   const tools = names.map((name) => ({ name, size: step.thread.schemaSizes[name] as Size }));
   for (const load of groupByServer(step, tools, 'body', (group) => sumSizes(group.map(({ size }) => size))))
-    noteLoad(step, { ...load, reason: 'toolSchemas', placement: 'conversation' });
+    noteLoad(step, { ...load, reason: 'toolSchemas', placement: step.offset < 0 ? 'inherited' : 'conversation' });
 }
 
 /** A look-up puts schemas into the prompt. The first time, their text comes in a later row, if at all. */

@@ -1,5 +1,7 @@
 // The running state of a generated conversation: the open client, its folder, and the model's scripts.
+import { execa } from 'execa';
 import { openTerminal } from '../terminal.js';
+import { waitUntil } from '../wait.js';
 import { nameInRepository } from '../wire-copies.js';
 import { text } from '../world.js';
 import { findPlaces, locateFile } from './furniture.js';
@@ -21,6 +23,13 @@ function answerByTag(api) {
   };
   return (prompt, replies) => `${prompt} (step ${scripts.push([...replies]) - 1})`;
 }
+
+/** The client does not wait for this hook, and kills it at exit. No user leaves as soon after a start as a script can. */
+const waitForHooks = ({ root }) =>
+  waitUntil(
+    async () => (await execa('pgrep', ['-f', `${root}/.*instructions-loaded`], { reject: false })).failed,
+    "memtoll's hooks",
+  );
 
 export function createStage(world, setup) {
   const places = findPlaces(world);
@@ -63,6 +72,7 @@ export function createStage(world, setup) {
     /** Quits the client. The next prompt resumes the session. */
     async close() {
       if (!stage.session) return;
+      await waitForHooks(world);
       await stage.session.close();
       stage.session = undefined;
       nextArgs = stage.hasTurns ? ['--resume', stage.lastSessionId] : [];
