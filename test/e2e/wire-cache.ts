@@ -1,4 +1,5 @@
 // Finds on the wire each built-in tool's copies, and the caches that were lost.
+import { statSync } from 'node:fs';
 import { noCopies } from './wire-copies.js';
 
 export function tallyTools(requests) {
@@ -48,7 +49,7 @@ export function listLosses({ transcripts, requests }) {
     .map((all, at) => ({
       all,
       rows: transcripts[at].rows,
-      bornAt: Date.parse(transcripts[at].rows.find((row) => row.timestamp)?.timestamp),
+      bornAt: statSync(transcripts[at].path).birthtimeMs,
     }))
     .sort((a, b) => a.bornAt - b.bornAt || a.all.at(-1)?.at - b.all.at(-1)?.at)
     .flatMap(({ all, rows }) => {

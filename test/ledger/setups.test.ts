@@ -74,6 +74,38 @@ it('bills the files that /cd loads, and the text of a hook that wakes the model'
   );
 });
 
+it('takes the paths that memory names after /cd from the new folder', () => {
+  const session = startSession();
+  session.reply();
+  const rule = 'Contents of /w/other/.claude/rules/a.md (project instructions):\n\nRead docs/release.md first.';
+  addMetaRow(
+    session,
+    `<system-reminder>\nThe session's working directory has changed to /w/other (via /cd).\n</system-reminder>\n\n${rule}`,
+  );
+  session.prompt('Go.').use('Read', { file_path: '/w/other/docs/release.md' }, TEXT).reply();
+  expect(listBillings(recordRows(session).threads[0], 'release.md')).toEqual(['--w']);
+});
+
+it('drops the first turn when a ! command opens the conversation anew', () => {
+  const files = [{ path: `${APP}/CLAUDE.md`, text: TEXT }];
+  const session = startWriter().prompt('Go.').launch(files);
+  session.reply();
+  session.prompt('<bash-input>ls</bash-input>').launch(files).reply();
+  expect(listBillings(recordRows(session).threads[0], 'CLAUDE.md').toSorted()).toEqual(['-w', 'w-']);
+});
+
+it('bills what a rewind took away to the request that was already on its way', () => {
+  const session = startSession();
+  session.reply();
+  const target = session.lastRowId;
+  session.prompt('More.').use('Read', { file_path: `${MEMORY}/a.md` }, TEXT);
+  session.reply({ usage: usage(20_000, 1000) });
+  session.lastRowId = target;
+  session.reply({ usage: usage(21_000, 10) });
+  session.prompt('Else.').reply();
+  expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual(['--wr-']);
+});
+
 const RELEASE = '<command-name>/release</command-name>';
 const addSlashCommand = (session) => session.prompt(RELEASE);
 const addLocalCommand = (session) => session.row({ type: 'system', subtype: 'local_command', content: RELEASE });

@@ -92,7 +92,7 @@ export type Entry =
       skill?: { name: string; origin?: string; isPreloaded: boolean };
     }
   | { type: 'launch'; files: (FileText & { isIndex: boolean })[]; isChange: boolean; rendered: string }
-  | ({ type: 'files'; route: FileRoute; files: FileText[] } & Wrapped)
+  | ({ type: 'files'; route: FileRoute; files: FileText[]; newFolder?: string } & Wrapped)
   /** The client's own warning that MEMORY.md has grown too long. */
   | ({ type: 'indexWarning'; text: string } & Wrapped)
   /** A hook ran, and a later row that does not name it may hold this context. */

@@ -23,7 +23,11 @@ function noteLazyFile(step: Step, { path, text }: FileText, isRule: boolean, wra
   );
 }
 
-export function foldFiles(step: Step, { route, files, wrapperCharacters: whole }: EntryOfType<'files'>): void {
+export function foldFiles(
+  step: Step,
+  { route, files, wrapperCharacters: whole, newFolder }: EntryOfType<'files'>,
+): void {
+  if (newFolder) step.thread.movedTo = newFolder;
   const wrapperCharacters = whole / files.length;
   const how = { placement: 'attached', wrapperCharacters } as const;
   for (const file of files) {

@@ -1,6 +1,7 @@
 // Follows a thread's shape: rewinds, and compactions.
 
 import type { Entry, EntryOfType, Row } from '../../claude/transcript/row.js';
+import { writtenTokens } from '../../pricing/usage.js';
 import { sumSizes } from '../../tokens/size.js';
 import { compact, jump, residentLoads, undoJump } from '../ledger.js';
 import { isBeforeMessages, type ResidentLoad } from '../model.js';
@@ -60,6 +61,21 @@ export function followParent(step: Step, row: Row): void {
       (load) => load.offset > parentOffset && load.placement !== 'conversation' && !isBeforeMessages(load),
     );
   if (parentOffset < branchStart || leavesUnsentText) jump(ledger, step.offset, parentOffset);
+}
+
+/**
+ * The user can rewind while a request is on its way. Its reply then continues from the earlier row, though it read all
+ * of the request before from the cache. Gives that row's offset.
+ */
+export function findOvertakingRewind(
+  { thread, reading, parentId }: Step,
+  { usage }: EntryOfType<'reply'>,
+): number | undefined {
+  const last = thread.ledger.requests.at(-1);
+  if (!last || !parentId || parentId === thread.lastRowId || usage.cacheRead === 0) return undefined;
+  const offset = reading.findRow(parentId) ?? -1;
+  const hasReadAll = usage.cacheRead === last.usage.cacheRead + writtenTokens(last.usage);
+  return hasReadAll && offset > thread.compactionOffset && offset < last.offset ? offset : undefined;
 }
 
 /** A rewind to the first prompt may leave no other trace than that what opens a conversation is recorded anew. */

@@ -38,7 +38,10 @@ const FOLD_BY_TYPE: FoldFunctions = {
   systemPrompt: foldSystemPrompt,
   toolNames: foldToolNames,
   toolSchemas: foldToolSchemas,
-  userCall: (step, { call }) => foldFileCall(step, call),
+  userCall(step, { call }) {
+    step.thread.promptOffset = step.offset;
+    foldFileCall(step, call);
+  },
   askedModel({ thread }, { model }) {
     thread.askedModel = model;
   },

@@ -1,8 +1,9 @@
 import type { FindEarlier } from '../../claude/transcript/earlier-rows.js';
 import type { Transcript } from '../../claude/transcript/open-transcript.js';
 import type { Row } from '../../claude/transcript/row.js';
+import { jump } from '../ledger.js';
 import type { BilledRequest } from '../model.js';
-import { followParent, isUserMessage, noteSideBranch } from './branches.js';
+import { findOvertakingRewind, followParent, isUserMessage, noteSideBranch } from './branches.js';
 import { foldEntry } from './fold-entry.js';
 import { isSameRequest } from './request-ids.js';
 import { foldReply, growUsage, noteSubagentReply, openRequest } from './requests.js';
@@ -99,14 +100,17 @@ export function foldTranscript(fold: Fold, transcript: Transcript, context: Fold
     const step: Step = { fold, thread, context, reading, offset, at, rowId: id, parentId, cwd };
     if (entry.type === 'reply') {
       let request = namesake;
+      let rewoundTo: number | undefined;
       if (!request || !isSameRequest(step, request, entry)) {
         if (request) fold.reusesIds = true;
-        followParent(step, row);
+        rewoundTo = findOvertakingRewind(step, entry);
+        if (rewoundTo === undefined) followParent(step, row);
         noteSideBranch(step, entry);
         request = openRequest(step, entry);
         requests.set(entry.id, request);
       }
       foldReply(step, request, entry);
+      if (rewoundTo !== undefined) jump(thread.ledger, offset, rewoundTo);
       thread.hasNewInput = false;
     } else {
       if (entry.type !== 'results') followParent(step, row);

@@ -3,7 +3,7 @@ import { pathKey } from '../../system/paths.js';
 import { type Size, sizeOfProse, sumSizes } from '../../tokens/size.js';
 import { addLoad } from '../ledger.js';
 import type { ResidentLoad, Unsized } from '../model.js';
-import { getProject, type Step } from './state.js';
+import { getLaunchFolder, type Step } from './state.js';
 
 export type NewLoad = Pick<ResidentLoad, 'name' | 'kind' | 'size' | 'reason' | 'placement'> & Partial<ResidentLoad>;
 
@@ -58,7 +58,7 @@ export function noteFile(step: Step, file: FileFacts, load: Omit<NewLoad, 'name'
 export const addWrapper = (size: Size, characters: number): Size => sumSizes([size, sizeOfProse(characters)]);
 
 export const getMeasureContext = (step: Step): MeasureContext => ({
-  cwd: getProject(step),
+  cwd: getLaunchFolder(step),
   home: step.context.home,
   exact: step.context.exact,
 });

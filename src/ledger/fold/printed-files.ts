@@ -5,7 +5,7 @@ import { parentFolder, resolvePath } from '../../system/paths.js';
 import type { ResidentLoad } from '../model.js';
 import { matchLines } from './match-lines.js';
 import { noteRead } from './reads.js';
-import { getMainFold, getProject, type Step } from './state.js';
+import { getLaunchFolder, getMainFold, type Step } from './state.js';
 
 /** A skill's own text may share a line with memory, but not this many in a row. */
 const LEAST_UNMARKED_LINES = 5;
@@ -18,7 +18,7 @@ function listKnownMemory(step: Step): string[] {
   // The first prompt's rows come before launch memory.
   const coming = threads.some(({ hasLaunched }) => hasLaunched)
     ? undefined
-    : step.context.launchOnDisk(getProject(step));
+    : step.context.launchOnDisk(getLaunchFolder(step));
   const folders = [
     ...threads.flatMap(({ indexFolders }) => indexFolders),
     ...(coming?.index ? [parentFolder(coming.index.path)] : []),

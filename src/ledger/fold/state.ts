@@ -52,6 +52,8 @@ export interface Thread {
    * folder that Claude was last told. It is `null` where the rows are right.
    */
   toldFolder?: string | null;
+  /** The folder of the latest `/cd`. */
+  movedTo?: string;
   /** A subagent that starts with its parent's whole prompt. */
   isFork?: boolean;
   ledger: Ledger;
@@ -219,6 +221,7 @@ export const createThread = (id: string, agentType?: string): Thread => ({
   mainAgent: undefined,
   askedModel: undefined,
   toldFolder: undefined,
+  movedTo: undefined,
   recordsContext: undefined,
   isFork: undefined,
   recordsLaunchSince: undefined,
@@ -263,4 +266,9 @@ export const createFold = (thread: Thread = createThread(MAIN_THREAD), lateRows:
 
 export const getMainFold = (step: Step): Fold => step.context.parent ?? step.fold;
 export const getProject = (step: Step): string => getMainFold(step).project ?? step.cwd;
+
+/** Launch memory comes from this folder, and the paths that it names start there. A subagent may precede a `/cd`. */
+export const getLaunchFolder = (step: Step): string =>
+  step.thread.movedTo ?? (getMainFold(step).threads[0].movedTo ? step.cwd : getProject(step));
+
 export const getRules = (step: Step): SourceRules => step.context.rulesFor(getProject(step));

@@ -11,7 +11,7 @@ const NOT_TYPED = /^(?:<(?:local-)?command-|<task-notification|\[Request interru
 const NO_OUTPUT = /^(?:No (?:matches|files) found|\(\w+ completed with no output\))$/;
 const HOOK_REFUSAL = /^(\w+):\S+ hook error: (?:\[(.*?)\]: )?/s;
 const HOOK_FEEDBACK = /^(\w+) hook feedback:\n(?:\[(.*?)\]: )?/s;
-const NEW_FOLDER = /^<system-reminder>\nThe session's working directory has changed to .*\(via \/cd\)/;
+const NEW_FOLDER = /^<system-reminder>\nThe session's working directory has changed to (.*?) \(via \/cd\)/;
 /** The client's notice around a wake-up, which no row holds. */
 const WAKE_UP_WRAPPER = 540;
 const COMMAND_NAME = /<command-name>\/?([^<\n]+)<\/command-name>/;
@@ -51,16 +51,17 @@ export function readWakeUp(text: string, isMessage: boolean): Entry | undefined 
 }
 
 /** After /cd, the new folder's launch files follow the notice in one message. */
-function readNewFolder(text: string): Entry {
+function readNewFolder(text: string, newFolder: string): Entry {
   const [, ...pieces] = text.split(/\n\nContents of (.+?) \([^()\n]*instructions[^()\n]*\):\n\n/);
   const files = pieces.flatMap((path, at) => (at % 2 === 0 ? { path, text: pieces[at + 1] ?? '' } : []));
   const headCharacters = text.indexOf('</system-reminder>');
   const wrapperCharacters = text.length - headCharacters - sumLengths(files.map((file) => file.text));
-  return { type: 'files', route: 'newFolder', files, wrapperCharacters };
+  return { type: 'files', route: 'newFolder', files, wrapperCharacters, newFolder };
 }
 
 function readAddedText(record: Fields, text: string): Entry {
-  if (NEW_FOLDER.test(text)) return readNewFolder(text);
+  const newFolder = NEW_FOLDER.exec(text)?.[1];
+  if (newFolder) return readNewFolder(text, newFolder);
   const [, event, command] = HOOK_FEEDBACK.exec(text) ?? [];
   if (event)
     return {
