@@ -1,6 +1,6 @@
 import { isMemory } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
-import { hourShare, type Usage, writtenTokens } from '../pricing/usage.js';
+import { allTokens, hourShare, type Usage, writtenTokens } from '../pricing/usage.js';
 import { chooseTokenizer, type Tokenizer } from '../tokens/size.js';
 import type { BilledRequest, Billing, Ledger, ResidentLoad } from './model.js';
 import { estimateSystemEnd, findSystemEnd } from './system-end.js';
@@ -87,8 +87,14 @@ export function billRequest(ledger: Ledger, request: BilledRequest, index: numbe
   const tokenizer = chooseTokenizer(model);
   const layout = findLayout(ledger, request.firstCall ?? request.usage, model, carried);
   const tokens = { read: 0, written: 0, uncached: 0 };
+  const { lastEnd } = ledger;
+  // A read that reaches past the last request and its reply shows that a request without a row has cached more.
+  let readBeyond = lastEnd?.model === model && !request.followsRewind ? layout.prompt.cacheRead - lastEnd.tokens : 0;
+  ledger.lastEnd = { model, tokens: allTokens(request.usage) };
   for (const load of carried) {
-    const billing = chooseBilling(load, layout);
+    const isNew = load.placement === 'conversation' && load.prefixEnd === undefined;
+    if (isNew) readBeyond -= load.size[tokenizer] * LEAST_WRITTEN_SHARE;
+    const billing = isNew && readBeyond > 0 ? 'read' : chooseBilling(load, layout);
     notePrefix(load, billing, layout);
     load.sentOffset ??= request.offset;
     const run = load.runs.at(-1);

@@ -20,7 +20,10 @@ function listRequests(folds: readonly Fold[]): BilledRequest[] {
 /** The parent's total when the fork was made: the latest one that follows a reply which the fork copied. */
 function findParentTotal(main: Fold, transcript: Transcript, { startedAt }: DatedTotal): DatedTotal | undefined {
   const copied = new Set(main.threads[0].ledger.requests.map(({ messageId }) => messageId));
-  const totals = transcript.listSiblingTotals(startedAt).sort((a, b) => b.at - a.at);
+  const totals = transcript
+    .listSiblingTotals(startedAt)
+    .sort((a, b) => a.at - b.at)
+    .reverse();
   const isEarlier = ({ at }: DatedTotal): boolean => at <= (main.openedAt ?? 0);
   const matching = totals.filter(({ lastReplyId = '' }) => copied.has(lastReplyId));
   return matching.find(isEarlier) ?? matching[0] ?? totals.find(isEarlier);

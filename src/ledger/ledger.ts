@@ -15,6 +15,7 @@ export const createLedger = (): Ledger => ({
   reshapes: 0,
   opening: { tools: 0, system: 0, systemTail: 0, attached: 0, typed: 0, message: [0, 0] },
   systemEnd: undefined,
+  lastEnd: undefined,
 });
 
 export const lastRequestIndex = (ledger: Ledger): number => ledger.settledRequests + ledger.requests.length - 1;

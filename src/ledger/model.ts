@@ -145,4 +145,6 @@ export interface Ledger {
   opening: Opening;
   /** The cache read that shows the system prompt to have been read, once a request has been billed. */
   systemEnd?: { model: string; tokens: number };
+  /** Where the last billed request's reply ends. */
+  lastEnd?: { model: string; tokens: number };
 }

@@ -73,6 +73,10 @@ const LIMITS = {
     check === 'bill' && listTotals(recording).length === 0,
   'the client left a request that it abandoned out of its own total': (difference, recording) =>
     difference.check === 'bill' && lacksAbandonedRequests(difference, recording),
+  'a session without a recorded request is in no report': (difference, recording) => {
+    const transcripts = recording.transcripts.filter(({ rows }) => rows.some(({ type }) => type === 'assistant'));
+    return difference.check === 'bill' && lacksAbandonedRequests(difference, { ...recording, transcripts });
+  },
   'no row holds the tool definitions, so they are not itemised': ({ check, name, wire, memtoll }, recording) => {
     const [sent, billed] = [wire, memtoll].map((copies) => String(copies).match(/\d+/g) ?? []);
     // They are recorded after the first request, or later if that one is interrupted.

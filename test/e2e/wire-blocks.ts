@@ -19,7 +19,7 @@ const CLIENTS_OWN = [
   /^Directory-scoped variants of the "\S+" skill exist/,
   /^(?:The session's working directory has changed|\[SYSTEM NOTIFICATION|<task-notification>)/,
   /^(?:CRITICAL: Respond with TEXT ONLY|\[SUGGESTION MODE|<fork-boilerplate>|<local-command-|<command-)/,
-  /^(?:\[Request interrupted|Continue from where you left off|You were stopped before|Skill \S+ (?:is already|was) loaded|\(Re-invocation of)/,
+  /^(?:\[Request interrupted|Continue from where you left off|You were stopped before|The user sent their latest message|Skill \S+ (?:is already|was) loaded|\(Re-invocation of)/,
   /^(?:\w+ output style is active|Other agents active in this session|Another Claude session sent a message|<teammate-message|<persisted-output>)/,
   /^(?:This file is already in your context|Task \w+ \(type: |\S+ hook additional context: Error: this write left|.{0,80}` blocks are background context)/,
 ];

@@ -112,6 +112,20 @@ it('bills a schema for each look-up, but not for being recorded again after a co
   expect([listBillings(thread, 'mcp:tickets'), thread.unsized]).toEqual([['-w--', '---w'], undefined]);
 });
 
+it('lists no tool that was loaded before it was announced', () => {
+  const [loaded, other] = ['mcp__tickets__find', 'mcp__mail__send'];
+  const delta = {
+    type: 'deferred_tools_delta',
+    addedNames: [loaded, other],
+    addedLines: [other],
+    loadedNames: [loaded],
+  };
+  const session = startSession().attach(delta);
+  session.reply();
+  const [thread] = recordRows(session).threads;
+  expect([listBillings(thread, 'mcp:tickets'), listBillings(thread, 'mcp:mail')]).toEqual([[], ['w']]);
+});
+
 it('gives a fork subagent the schema that its parent had looked up and not yet recorded', () => {
   const name = 'mcp__tickets__find';
   const main = lookUp(startSession().attach({ type: 'prompt_snapshot', systemPrompt: [] }), name);

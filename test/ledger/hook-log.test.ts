@@ -97,7 +97,8 @@ it('learns from the log which agent a cleared session runs as', () => {
 it.each([
   [APP, ['w']],
   [`${APP}/src`, []],
-])("bills a project's agent memory only where the agent starts in the project's own folder: %s", (cwd, billings) => {
+  [`${APP}/.claude/worktrees/gone`, ['w']],
+])("bills a project's agent memory only in its own folder, or a worktree that was its copy: %s", (cwd, billings) => {
   const [main, agent] = [startWriter(), startWriter({ agentId: 'a1', cwd })];
   for (const session of [main, agent]) session.prompt('Go.').reply();
   const { threads } = recordRows(main, { events: STARTUP, subagents: [['keeper', agent]] });

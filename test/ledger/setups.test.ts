@@ -99,11 +99,23 @@ it('bills what a rewind took away to the request that was already on its way', (
   session.reply();
   const target = session.lastRowId;
   session.prompt('More.').use('Read', { file_path: `${MEMORY}/a.md` }, TEXT);
-  session.reply({ usage: usage(20_000, 1000) });
+  session.reply({ usage: usage(0, 21_000) });
   session.lastRowId = target;
   session.reply({ usage: usage(21_000, 10) });
   session.prompt('Else.').reply();
   expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual(['--wr-']);
+});
+
+it.each([
+  [20_100, '-w'],
+  [22_000, '-r'],
+])('bills a new file as read only if the cache read reaches past the last reply: %d', (read, billings) => {
+  const session = startSession();
+  const call = { name: 'Read', input: { file_path: `${MEMORY}/a.md` } };
+  const [tool_use_id] = session.reply({ calls: [call], usage: usage(0, 20_000, { output_tokens: 100 }) });
+  session.row({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id, content: TEXT }] } });
+  session.prompt('Go on.').reply({ usage: usage(read, 2000) });
+  expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual([billings]);
 });
 
 const RELEASE = '<command-name>/release</command-name>';

@@ -68,7 +68,12 @@ it("starts a fork from its parent's total, and is unknown once the parent is gon
   addTurn(fork, 0, 20_000);
   const copied = Object.assign(fork.rows.at(-1), { requestSessionId: 'parent' });
   const { total } = parseRow(JSON.stringify(makeTotal({ [MODEL]: counts(5000, 20_000) }))).entry;
-  const siblingTotals = [{ ...total, at: fork.at, lastReplyId: copied.message.id }];
+  // The client writes its total twice as it exits, and a request can end in between.
+  const siblingTotals = [{ ...total, models: [] }, total].map((each) => ({
+    ...each,
+    at: fork.at,
+    lastReplyId: copied.message.id,
+  }));
   addTurn(fork.wait(60_000), 20_000, 0);
   addTotal(fork, { [MODEL]: counts(25_700, 20_000) });
   expect([listReads(recordRows(fork, { siblingTotals })), listReads(recordRows(fork))]).toEqual([[700], undefined]);

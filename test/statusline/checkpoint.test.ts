@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as deferred from '../../hooks/deferred.js';
 import { readSession, summarizeSessions } from '../../src/library.js';
@@ -65,10 +66,12 @@ it('starts again when the transcript is rewritten', () => {
   expectSummaryAgrees(place);
 });
 
-it('leaves out what a fork copied, also after /cd has moved its transcript', () => {
+it('leaves out what a fork copied, also after /cd has moved its transcript', async () => {
   const place = testHome();
   const session = place.started('parent', 3);
   const copied = readFileSync(place.save(session), 'utf8');
+  // A fork's file is younger than its original's, and a file system's clock is coarse.
+  await setTimeout(30);
   session.wait(60_000).prompt('Forked.').reply();
   const rows = (copied + session.take()).replaceAll('"parent"', '"fork"');
   const [beside, moved] = [place.transcripts, `${place.transcripts}-other`].map((folder) => {

@@ -96,9 +96,11 @@ export function listSessionsInFolder(path: string, onUnreadable?: OnUnreadable):
 
 /** Where a fork's original can lie. `/cd` moves a transcript out of the folder of the project that it began in. */
 export function listOriginFolders({ path, sizeBytes }: TranscriptFile): string[] {
-  const cwd = findRow(path, sizeBytes, (row) => row.cwd !== undefined)?.cwd;
-  const folder = dirname(path);
-  return [...new Set([folder, cwd ? join(dirname(folder), makePathSlug(cwd.normalize('NFC'))) : folder])];
+  // Copied rows may bear the new folder, but the model was told the old one.
+  const row = findRow(path, sizeBytes, ({ entry }) => entry.type === 'environment' || entry.type === 'reply');
+  const told = row?.entry.type === 'environment' ? row.entry.folder : undefined;
+  const names = [row?.cwd, told].flatMap((each) => (each ? makePathSlug(each.normalize('NFC')) : []));
+  return [...new Set([dirname(path), ...names.map((name) => join(path, '../..', name))])];
 }
 
 export const listSessions = (root: string, onUnreadable: OnUnreadable): SessionFiles[] =>

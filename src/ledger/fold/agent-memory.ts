@@ -14,13 +14,16 @@ export const findAgentIndex = (thread: Thread, set: LaunchSet | undefined): Agen
 
 /** The client looks for a project's agent memory in the folder that the shell is in when a turn begins. */
 export function placeAgentIndex(step: Step, set: LaunchSet): void {
-  const { thread, context } = step;
+  const { thread, context, reading } = step;
   const own = findAgentIndex(thread, set);
   if (!own || thread.recordsSystemPrompt) return;
   const project = getProject(step);
   const { turnFolder = project } = thread;
   const hasMoved = turnFolder !== project && project !== context.home && isInside(own.path, `${project}/.claude`);
-  const index = hasMoved ? findAgentIndex(thread, context.launchOnDisk(turnFolder)) : own;
+  // The client deletes a worktree that has no changes, and so it held what the project does.
+  const isGone =
+    isInside(turnFolder, `${project}/.claude/worktrees`) && reading.transcript.disk.listFiles(turnFolder).length === 0;
+  const index = hasMoved && !isGone ? findAgentIndex(thread, context.launchOnDisk(turnFolder)) : own;
   removeLoads(
     thread.ledger,
     ({ kind, placement, name }) => kind === 'index' && placement === 'system' && name !== index?.path,

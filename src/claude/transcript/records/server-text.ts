@@ -5,10 +5,10 @@ import type { Entry, NamedText } from '../row.js';
 const pairUp = (names: unknown, texts: unknown): NamedText[] =>
   asStrings(names).map((name, at) => ({ name, text: asString(asList(texts)[at]) ?? name }));
 
-/** It lists the new tools, those that are gone, and those looked up before a compaction. One that is back is not named. */
+/** It lists the new tools, those that are gone, and those looked up before a compaction. One that is back or loaded is not named. */
 export function readToolNames(delta: Fields): Entry {
-  const readded = asStrings(delta.readdedNames);
-  const added = asStrings(delta.addedNames).filter((name) => !readded.includes(name));
+  const unnamed = [delta.readdedNames, delta.loadedNames].flatMap(asStrings);
+  const added = asStrings(delta.addedNames).filter((name) => !unnamed.includes(name));
   const others = [delta.removedNames, delta.loadedBeforeSummaryNames].map((names) => pairUp(names, []));
   return { type: 'toolNames', lists: [pairUp(added, delta.addedLines), ...others] };
 }
