@@ -1,6 +1,6 @@
 import { isMemory } from '../memory/source-kinds.js';
 import { parseTariffModel } from '../pricing/look-up.js';
-import { allTokens, hourShare, type Usage, writtenTokens } from '../pricing/usage.js';
+import { allTokens, hourShare, promptTokens, type Usage, writtenTokens } from '../pricing/usage.js';
 import { chooseTokenizer, type Tokenizer } from '../tokens/size.js';
 import type { BilledRequest, Billing, Ledger, ResidentLoad } from './model.js';
 import { estimateSystemEnd, findSystemEnd } from './system-end.js';
@@ -17,6 +17,8 @@ interface Layout {
   model: string;
   /** How far a read must reach to cover the system prompt. */
   systemEnd: number;
+  /** How much later everything can lie than it did for the last request's model, whose system prompt was another. */
+  shift: number;
   /** The new attachments lie after the last breakpoint. */
   isTailUncached: boolean;
   /** Another session or thread had already cached the loads that open the conversation. */
@@ -34,7 +36,7 @@ function chooseBilling(load: ResidentLoad, layout: Layout): Billing {
   if (layout.isTailUncached && isNewAttachment(load)) return 'uncached';
   if (load.placement === 'tools') return prompt.cacheRead > 0 ? 'read' : 'written';
   const prefixEnd = Math.min(
-    load.prefixEnd ?? Number.POSITIVE_INFINITY,
+    (load.prefixEnd ?? Number.POSITIVE_INFINITY) + layout.shift,
     load.prefixEnds?.[model] ?? Number.POSITIVE_INFINITY,
   );
   if (prompt.cacheRead >= prefixEnd) return 'read';
@@ -54,9 +56,11 @@ function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: reado
     else if (isNewOpening(load)) openingTokens += load.size[tokenizer];
   }
   ledger.systemEnd ??= { model, tokens: estimateSystemEnd(ledger.opening, prompt, carried, tokenizer) };
+  const { lastEnd } = ledger;
   return {
     prompt,
     model,
+    shift: lastEnd && lastEnd.model !== model ? Math.max(0, promptTokens(prompt) - lastEnd.tokens) : 0,
     systemEnd: findSystemEnd(ledger.systemEnd, model),
     isTailUncached: prompt.uncached >= attachedTokens / 2,
     isOpeningRead: writtenTokens(prompt) < openingTokens * LEAST_WRITTEN_SHARE && prompt.cacheRead >= openingTokens,

@@ -118,6 +118,17 @@ it.each([
   expect(listBillings(recordRows(session).threads[0], 'a.md')).toEqual([billings]);
 });
 
+it.each([
+  [28_000, 7000, 'wrw'],
+  [34_900, 100, 'wrr'],
+])('allows for the longer system prompt of another model, when %d tokens are read', (read, written, billings) => {
+  const session = startSession();
+  session.reply({ usage: usage(0, 20_000) });
+  session.prompt('More.').reply({ usage: usage(20_000, 2000) });
+  session.prompt('Go on.').reply({ model: 'claude-sonnet-5', usage: usage(read, written) });
+  expect(listBillings(recordRows(session).threads[0], 'CLAUDE.md')).toEqual([billings]);
+});
+
 const RELEASE = '<command-name>/release</command-name>';
 const addSlashCommand = (session) => session.prompt(RELEASE);
 const addLocalCommand = (session) => session.row({ type: 'system', subtype: 'local_command', content: RELEASE });
