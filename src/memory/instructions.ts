@@ -6,6 +6,7 @@ import { matchAnyGlob } from '../system/glob-list.js';
 import { asFields, asString, asStrings } from '../system/json.js';
 import { memoize } from '../system/memoize.js';
 import { isInside, withSlashes } from '../system/paths.js';
+import { groupBy } from '../system/statistics.js';
 import { estimateSize } from '../tokens/estimate.js';
 import type { Disk } from './disk.js';
 import { noteMisnamedFiles } from './misnamed-files.js';
@@ -66,15 +67,12 @@ function visitUserFolder(walk: Walk, folder: string): void {
   noteMisnamedFiles(walk, folder, origin, true);
 }
 
-/** A file that one route cannot reach may load by another. If none reaches it, it is listed once. */
+/** Several routes can lead to a file. It is listed once, by the first of those that load it soonest. */
 function dropRepeats(files: readonly MemoryFile[], disk: Disk): MemoryFile[] {
-  const listed = new Set(files.filter((file) => file.loads !== 'never').map((file) => disk.realPath(file.path)));
-  return files.filter((file) => {
-    if (file.loads !== 'never') return true;
-    const isNew = !listed.has(disk.realPath(file.path));
-    listed.add(disk.realPath(file.path));
-    return isNew;
-  });
+  const rank = ({ loads }: MemoryFile): number => (loads === 'launch' ? 0 : loads === 'never' ? 2 : 1);
+  const routes = groupBy(files, (file) => disk.realPath(file.path));
+  const kept = new Set([...routes.values()].map((same) => same.toSorted((a, b) => rank(a) - rank(b))[0]));
+  return files.filter((file) => kept.has(file));
 }
 
 export function loadInstructions(sources: InstructionSources): MemoryTree {
@@ -90,7 +88,8 @@ export function loadInstructions(sources: InstructionSources): MemoryTree {
     if (userFolder) visitUserFolder(walk, userFolder);
     visitProjectFolders(walk, sources, mode);
   }
-  return { ...tree, files: dropRepeats(tree.files, disk) };
+  const deadImports = [...new Map(tree.deadImports.map((each) => [JSON.stringify(each), each])).values()];
+  return { ...tree, deadImports, files: dropRepeats(tree.files, disk) };
 }
 
 /** The folders below the project that these memory files belong to. */

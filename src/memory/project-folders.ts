@@ -60,10 +60,13 @@ export function visitProjectFolders(walk: Walk, folders: ProjectFolders, mode: s
   };
   for (const folder of folders.launchFolders) visitFolder(walk, folders, { scope: 'project', folder });
   const hasLaunchFile = folders.launchFolders.some(hasClaudeFile);
+  // The client reads AGENTS.md apart from the rest, so it loads even a file that a rule has imported as scoped.
+  const agentsWalk: Walk = { ...walk, visited: new Set() };
   for (const folder of folders.launchFolders) {
     if (!folders.localOnlyFolders?.includes(folder))
-      visitAgentsFiles(walk, { scope: 'project', folder }, mode, hasLaunchFile);
+      visitAgentsFiles(agentsWalk, { scope: 'project', folder }, mode, hasLaunchFile);
   }
+  for (const path of agentsWalk.visited) walk.visited.add(path);
   for (const folder of folders.nestedFolders) {
     const origin: Origin = { scope: 'project', folder, isNested: true };
     visitFolder(walk, folders, origin);

@@ -154,3 +154,13 @@ it("lets a parent's CLAUDE.local.md displace AGENTS.md also when the user's own 
   place.write(join(place.claude, 'CLAUDE.md'), `@${join(place.project, '../CLAUDE.local.md')}\n`);
   expect(fates()['AGENTS.md']).toBe('shadowed');
 });
+
+it.each(['a', 'b'])('loads at launch a scoped import of a rule that AGENTS.md reaches too, through %s.md', (name) => {
+  const { place, scan, fates } = setUp();
+  place.write('.claude/rules/r.md', '@../../docs/b.md');
+  place.write('docs/b.md', '@a.md\n@./gone.md');
+  place.write('docs/a.md', SCOPED);
+  expect(fates()['docs/a.md']).toBe('lazy');
+  place.write('AGENTS.md', `@docs/${name}.md`);
+  expect([fates()['docs/a.md'], scan().files.length, scan().deadImports.length]).toEqual(['launch', 4, 1]);
+});
