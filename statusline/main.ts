@@ -1,7 +1,6 @@
 // Runs the status line from compiled code that an earlier run kept, since compiling is a large part of a run.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type * as V8 from 'node:v8';
 import { Script } from 'node:vm';
 import { PRINT_LINE_BUNDLE } from '../install/bundles.js';
 import { BUILD_ID, locateCache } from '../src/system/cache.js';
@@ -30,24 +29,14 @@ function readCode(): Buffer | undefined {
 }
 
 const cachedData = readCode();
-const source = `(function(module,require){${readFileSync(bundlePath, 'utf8')}\n})`;
-const script = new Script(source, { filename: bundlePath, cachedData });
+const script = new Script(`(function(module,require){${readFileSync(bundlePath, 'latin1')}\n})`, {
+  filename: bundlePath,
+  cachedData,
+});
 script.runInThisContext()(module, require);
-
-/**
- * Node compiles a function when it is first called, so the code that has just run holds only what this run needed. It
- * also carries marks that make every later run compile those functions further. A fresh copy has neither fault.
- */
-function compileWhole(): Buffer {
-  const { setFlagsFromString }: typeof V8 = require('node:v8');
-  setFlagsFromString('--no-lazy');
-  const whole = new Script(source);
-  setFlagsFromString('--lazy');
-  return whole.createCachedData();
-}
 
 (module.exports as typeof PrintLine).printLine(() => {
   if (cachedData && !script.cachedDataRejected) return;
-  const code = compileWhole();
+  const code = script.createCachedData();
   writePrivate(cachePath, Buffer.concat([stamp, code, stamp, code]));
 });

@@ -7,7 +7,8 @@ import { readStdin } from '../src/system/stdin.js';
 import { buildStatusLine } from './line.js';
 import type * as PreviousLine from './previous-line.js';
 
-export function printLine(afterPrinting: () => void): void {
+/** `afterOrdinaryRun` is called once the line is printed, if this run went the way that most do. */
+export function printLine(afterOrdinaryRun: () => void): void {
   const { text: stdin, fields } = readStdin();
   const args = process.argv.slice(2);
   const where = locate();
@@ -16,7 +17,7 @@ export function printLine(afterPrinting: () => void): void {
   function printAndExit(output: string): void {
     try {
       writeSync(1, `${output}\n`);
-      afterPrinting();
+      if (status.hasReadOn) afterOrdinaryRun();
     } catch {
       // The client has cancelled this update, or the disk is full.
     }

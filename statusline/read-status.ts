@@ -94,6 +94,7 @@ export function readStatus(input: Fields, where: Locations, loadDeferred: LoadDe
       recentSteps: listRecentSteps(live.main, model),
       isFromDisk: live.main.ledger.resident.some((load) => load.evidence === 'disk'),
       skippedLines: live.skippedLines,
+      hasReadOn: live.hasReadOn,
     }),
   };
 }

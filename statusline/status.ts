@@ -41,6 +41,8 @@ export interface Status {
   /** The share of a long transcript read so far. */
   progress?: number;
   skippedLines?: number;
+  /** It read a new reply on from a checkpoint, as most runs do. */
+  hasReadOn?: boolean;
 }
 
 export interface Piece {

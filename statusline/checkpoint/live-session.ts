@@ -35,6 +35,8 @@ export interface LiveSession {
   skippedLines: number;
   /** The share of the transcripts read so far, when the run had to stop early. */
   progress?: number;
+  /** It went on from a checkpoint, and found a new reply. */
+  hasReadOn?: boolean;
 }
 
 /** Where the transcript leaves memory to the hook log, an event that came late undoes what was read without it. */
@@ -91,10 +93,13 @@ export function readLiveSession(where: Locations, files: LiveFiles, stamp: strin
   const cache = openCache<Checkpoint>(where, `checkpoint ${files.main.path}`, stamp);
   const logBytes = tryStat(eventLogPath(where, files.id))?.size ?? 0;
   const update = (saved?: Checkpoint): LiveSession => {
+    const findLastId = (each?: Checkpoint): string | undefined =>
+      each?.main.position.fold.threads[0].ledger.requests.at(-1)?.id;
+    const lastId = findLastId(saved);
     const checkpoint = { ...advance(saved && dropOutdated(saved, logBytes, context), files, context), logBytes };
     const live = summarize(checkpoint, files);
     if (!saved || describeProgress(saved) !== describeProgress(checkpoint)) cache.update(checkpoint);
-    return live;
+    return { ...live, hasReadOn: lastId !== undefined && lastId !== findLastId(checkpoint) };
   };
   try {
     return update(cache.read());

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { createRandom } from '../../scripts/sample/random.js';
 import { locateCache } from '../../src/system/cache.js';
@@ -9,6 +9,7 @@ async function startSession() {
   const place = testHome();
   const session = place.started();
   place.save(session);
+  await place.line();
   const afterOneMoreTurn = () => {
     session.prompt('Go on.').reply();
     place.save(session);
@@ -17,17 +18,15 @@ async function startSession() {
   return { place, afterOneMoreTurn, path: locateCache(locate(place.env), 'status line code') };
 }
 
-it('keeps the whole compiled code even from an empty run, and later runs accept it', async () => {
+it('keeps compiled code from a run that read one more turn, and not from an empty or a first one', async () => {
   const { place, afterOneMoreTurn, path } = await startSession();
   await place.kit('statusline', {});
-  const kept = readFileSync(path);
-  const { ino } = statSync(path);
+  expect(existsSync(path)).toBe(false);
   const { stdout } = await afterOneMoreTurn();
+  const kept = readFileSync(path);
   expect(await place.line()).toBe(stdout);
-  expect(statSync(path).ino).toBe(ino);
-  rmSync(path);
   await afterOneMoreTurn();
-  expect(statSync(path).size / kept.length).toBeCloseTo(1, 2);
+  expect(readFileSync(path).equals(kept)).toBe(true);
 });
 
 it('never runs damaged code, and replaces it', async () => {
