@@ -5,6 +5,7 @@ import { Script } from 'node:vm';
 import { PRINT_LINE_BUNDLE } from '../install/bundles.js';
 import { BUILD_ID, locateCache } from '../src/system/cache.js';
 import { locate } from '../src/system/locations.js';
+import { memoize } from '../src/system/memoize.js';
 import { writePrivate } from '../src/system/private-files.js';
 import type * as PrintLine from './print-line.js';
 
@@ -33,7 +34,7 @@ const script = new Script(`(function(module,require){${readFileSync(bundlePath, 
   filename: bundlePath,
   cachedData,
 });
-script.runInThisContext()(module, require);
+script.runInThisContext()(module, memoize(require));
 
 (module.exports as typeof PrintLine).printLine(() => {
   if (cachedData && !script.cachedDataRejected) return;

@@ -7,7 +7,10 @@ import { readStdin } from '../src/system/stdin.js';
 import { buildStatusLine } from './line.js';
 import type * as PreviousLine from './previous-line.js';
 
-/** `afterOrdinaryRun` is called once the line is printed, if this run went the way that most do. */
+/**
+ * `afterOrdinaryRun` is called once the line is printed, if this run went the way that most do. Code that is kept from
+ * a long run is marked as hot, and V8 would then compile it further at every start.
+ */
 export function printLine(afterOrdinaryRun: () => void): void {
   const { text: stdin, fields } = readStdin();
   const args = process.argv.slice(2);

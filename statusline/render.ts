@@ -15,7 +15,7 @@ const SEPARATOR = ' · ';
 const MARGIN_COLUMNS = 4;
 
 /** Counts every character past Latin, Greek and Cyrillic as wide. That can only overstate, and string-width is too slow to load. */
-const measureWidth = (text: string): number => text.replace(/[\u1100-\uffff]/g, '..').length;
+const measureWidth = (text: string): number => text.length + text.split('').filter((unit) => unit >= '\u1100').length;
 
 /** Importing picocolors opens process.stdout, which costs a tenth of the whole run. */
 const yellow = (text: string): string => `\x1b[33m${text}\x1b[39m`;

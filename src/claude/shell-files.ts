@@ -113,9 +113,9 @@ function describeOutput(pipeline: Pipeline, from: { cwd: string; home: string })
   return { type: 'files', paths: paths.map((path) => resolvePath(path, from)), isSearch, cwd: from.cwd };
 }
 
-export const isGlob = (path: string): boolean => /[*?]/.test(path);
+export const isGlob = (path: string): boolean => path.includes('*') || path.includes('?');
 /** The folder that a glob starts from. Any other path is given back as it is. */
-export const stripGlob = (path: string): string => path.replace(/[\\/][^\\/]*[*?].*$/, '');
+export const stripGlob = (path: string): string => (isGlob(path) ? path.replace(/[\\/][^\\/]*[*?].*$/, '') : path);
 
 export function describeFileUse(output: OutputPart[], writes: string[], cwd: string): FileUse {
   const use: FileUse = { reads: [], writes, searches: false, cwd, output };

@@ -15,6 +15,7 @@ const PIPES = new Set(['|', '|&']);
 /** Words that lead up to a command without being it. */
 const LEADING_WORD = /^(?:\w+=.*|do|then|else|if|elif|while|time|sudo|command|\{|!)$/s;
 const HEREDOC = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2(?=\n|$)|$)/g;
+const ERROR_REDIRECT = /\s2>(?:&1|>?\s*\S*[^\s;|&])/g;
 const MAX_UNROLLED_VALUES = 50;
 
 function toCommand(words: readonly string[], outputs: string[]): SimpleCommand {
@@ -30,13 +31,18 @@ function toCommand(words: readonly string[], outputs: string[]): SimpleCommand {
 
 const keepVariable = (name: string): string => `\${${name}}`;
 
-function splitPipelines(command: string): Pipeline[] {
-  const oneLine = command
+/** Drops here-documents and comment lines. */
+const joinLines = (script: string): string =>
+  script
     .replace(HEREDOC, '$3')
     .replace(/^\s*#.*$/gm, '')
-    .replace(/\\\r?\n/g, ' ')
-    .replace(/\s2>(?:&1|>?\s*\S*[^\s;|&])/g, ' ')
-    .replace(/\r?\n/g, ' ; ');
+    .replace(/\\\r?\n/g, ' ');
+
+function splitPipelines(command: string): Pipeline[] {
+  const joined = command.includes('\n') || command.includes('#') ? joinLines(command) : command;
+  const oneLine = (joined.includes('2>') ? joined.replace(ERROR_REDIRECT, ' ') : joined)
+    .replaceAll('\r\n', '\n')
+    .replaceAll('\n', ' ; ');
   const pipelines: Pipeline[] = [[]];
   let words: string[] = [];
   let outputs: string[] = [];

@@ -1,5 +1,5 @@
 import type { PriceSettings } from '../pricing/look-up.js';
-import { isInside } from '../system/paths.js';
+import { isInside, withSlashes } from '../system/paths.js';
 
 const DEFAULT_SEGMENTS = ['mem', 'cache', 'warning', 'share', 'carried'] as const;
 export const SEGMENT_NAMES = [...DEFAULT_SEGMENTS, 'extensions'] as const;
@@ -50,7 +50,7 @@ export const DEFAULT_CONFIG: Config = {
 
 /** Where claude-mem runs its own sessions. */
 export const isObserverFolder = (folder: string): boolean =>
-  /[\\/]\.claude-mem[\\/]observer-sessions(?:[\\/]|$)/.test(folder);
+  `${withSlashes(folder)}/`.includes('/.claude-mem/observer-sessions/');
 
 /** A session in such a folder only captures memory for other sessions, so all of its cost is memory's. */
 export const isCaptureFolder = ({ captureFolders }: Config, folder: string): boolean =>

@@ -8,14 +8,18 @@ export const INDEX_FILE = 'MEMORY.md';
 // Folders under `projects` are named after an absolute path, which tells them from a user's own ~/projects/x/memory.
 const MEMORY_FOLDER =
   /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/i;
+/** Every name above holds this. Looking for it first spares most runs the cost of compiling that pattern. */
+const MEMORY_FOLDER_STEM = 'memor';
+const PROSE_EXTENSIONS = ['.md', '.mdx', '.txt', '.rst'];
 const INSTRUCTIONS_FILE = /\/(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md|\.claude\/rules\/.+\.md)$/i;
 
-export const isProseFile = (path: string): boolean => /\.(?:md|mdx|txt|rst)$/i.test(path);
+export const isProseFile = (path: string): boolean =>
+  PROSE_EXTENSIONS.includes(path.slice(path.lastIndexOf('.')).toLowerCase());
 export const isInstructionsFile = (path: string): boolean => isProseFile(path) && INSTRUCTIONS_FILE.test(pathKey(path));
 
 /** `indexFolders` are those that a MEMORY.md loaded from, which covers a moved auto-memory folder. */
 export const isInMemoryFolder = (path: string, indexFolders: readonly string[]): boolean =>
-  (path.toLowerCase().includes('memor') && MEMORY_FOLDER.test(pathKey(path))) ||
+  (path.toLowerCase().includes(MEMORY_FOLDER_STEM) && MEMORY_FOLDER.test(pathKey(path))) ||
   indexFolders.some((folder) => isInside(path, folder));
 
 const compilePointedGlobs = memoize(({ pointedGlobs }: SourceRules) => matchAnyGlob(pointedGlobs));

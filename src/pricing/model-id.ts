@@ -1,4 +1,5 @@
 import { memoize } from '../system/memoize.js';
+import { MODELS } from './table.js';
 
 const ALIASES: Readonly<Record<string, string>> = {
   opus: 'opus-5-6',
@@ -11,6 +12,8 @@ export const DEFAULT_MODEL = 'claude-opus-5-6';
 
 /** Reduces an API, Bedrock, Vertex or gateway id to the form in the price table: `opus-4-8`, or `3-5-haiku`. */
 export const canonicalModel = memoize((model: string): string => {
+  const usual = model.replace('claude-', '').replace('[1m]', '');
+  if (MODELS.has(usual)) return usual;
   const bare = model
     .toLowerCase()
     .replace(/^.*claude-|^anthropic\//, '')

@@ -12,9 +12,7 @@ export function hashText(text: string): string {
 
 const SHORT_TEXT_CHARACTERS = 1000;
 
-/** A hash for what is not stored for good. It is several times quicker on a long text, since it takes four bytes at a step. */
-export function keyText(text: string): string {
-  if (text.length < SHORT_TEXT_CHARACTERS) return hashText(text);
+function hashWords(text: string): string {
   const words = new Int32Array(Math.ceil(Buffer.byteLength(text) / 4));
   Buffer.from(words.buffer).write(text);
   let low = 0;
@@ -24,6 +22,17 @@ export function keyText(text: string): string {
     high = Math.imul(high ^ (high >>> 13) ^ low, 0x01000193);
   }
   return `${low} ${high}`;
+}
+
+let latest = { text: '', key: hashText('') };
+
+/**
+ * A hash for what is not stored for good. It is several times quicker on a long text, since it takes four bytes at a
+ * step. Several lookups of one text in a row hash it once.
+ */
+export function keyText(text: string): string {
+  if (text !== latest.text) latest = { text, key: (text.length < SHORT_TEXT_CHARACTERS ? hashText : hashWords)(text) };
+  return latest.key;
 }
 
 /** For short ids, where a collision is checked afterwards. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type * as Os from 'node:os';
 import { join, resolve } from 'node:path';
 import { hashText } from './hash.js';
-import { childPath } from './paths.js';
+import { childPath, expandHome } from './paths.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -28,7 +28,7 @@ export function locate(env: Environment = process.env): Locations {
   // Hooks rarely need `node:os`, and loading it is a good part of their run.
   const home =
     (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || (require('node:os') as typeof Os).homedir();
-  const absolute = (path: string): string => resolve(path.replace(/^~(?=[\\/]|$)/, () => home));
+  const absolute = (path: string): string => resolve(expandHome(path, home));
   const listed = env.CLAUDE_CONFIG_DIR ?? '';
   // ccusage takes a comma list here. One folder's own name may hold a comma too.
   const folders = listed.includes(',') && !existsSync(absolute(listed)) ? listed.split(/\s*,\s*/) : [listed];

@@ -1,7 +1,11 @@
 // Transcripts travel between systems, so a path's style is read from the path and not from this machine.
 import { posix, sep, win32 } from 'node:path';
 
-const isWindowsPath = (path: string): boolean => path[0] !== '/' && /^(?:[a-z]:[\\/]|\\\\)/i.test(path);
+const isWindowsPath = (path: string): boolean =>
+  path.startsWith('\\\\') || (path[1] === ':' && /^[a-z]:[\\/]/i.test(path));
+
+export const expandHome = (path: string, home: string): string =>
+  ['~', '~/', '~\\'].includes(path.slice(0, 2)) ? home + path.slice(1) : path;
 
 export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
@@ -18,7 +22,7 @@ export const childPath = (folder: string, name: string): string => folder + sep 
 export const makePathSlug = (path: string): string => path.replace(/[^a-zA-Z0-9]/g, '-');
 
 export function resolvePath(path: string, from: { cwd: string; home: string }): string {
-  const expanded = /^~(?:[\\/]|$)/.test(path) ? from.home + path.slice(1) : path;
+  const expanded = expandHome(path, from.home);
   if (!isWindowsPath(from.cwd) && !isWindowsPath(expanded)) return posix.resolve('/', from.cwd, expanded);
   // Git Bash spells C:\ as /c/.
   return win32.resolve(
@@ -29,8 +33,8 @@ export function resolvePath(path: string, from: { cwd: string; home: string }): 
 
 export function isInside(path: string, folder: string): boolean {
   const key = pathKey(path);
-  const root = pathKey(folder).replace(/\/$/, '');
-  return key === root || key.startsWith(`${root}/`);
+  const root = pathKey(folder);
+  return `${key}/`.startsWith(root.endsWith('/') ? root : `${root}/`);
 }
 
 /** With forward slashes; the path itself when it lies outside the folder. */

@@ -15,7 +15,9 @@ export const listAncestors = (folder: string): string[] =>
 export function findRepository(folder: string): Repository | undefined {
   const root = listAncestors(folder).find((candidate) => tryStat(join(candidate, '.git')));
   if (root === undefined) return undefined;
-  const link = /^gitdir: (.+)$/m.exec(readText(join(root, '.git')) ?? '')?.[1]?.trim();
+  const link = readText(join(root, '.git'))
+    ?.match(/^gitdir: (.+)$/m)?.[1]
+    ?.trim();
   const common = link && readText(resolve(root, link, 'commondir'))?.trim();
   if (!link || !common) return { root, mainRoot: root };
   const shared = resolveLinks(resolve(root, link, common));

@@ -12,15 +12,14 @@ export interface FileTotals {
   modifiedAt: number;
   /** More than 0 when the run had to stop early. */
   unreadBytes: number;
-  spend: Spend;
+  /** The spend of the requests that the saved fold has let go. */
+  settled: Spend;
   skippedLines: number;
 }
 
 /** What it takes to go on reading. Its size follows the context window, not the length of the session. */
 export interface SavedPosition {
   fold: SavedFold;
-  /** The spend of the requests that the saved fold has let go. */
-  settled: Spend;
   /** Tells a file that grew from one that was rewritten. */
   fingerprint: string;
 }
@@ -33,8 +32,8 @@ export interface Cursor {
 export const isCurrent = ({ totals }: Cursor, file: TranscriptFile): boolean =>
   totals.unreadBytes === 0 && totals.sizeBytes === file.sizeBytes && totals.modifiedAt === file.modifiedAt;
 
-/** The cursor's position, unless the file has changed in some other way than by growing. */
-export function findPosition(cursor: Cursor | undefined, file: TranscriptFile): SavedPosition | undefined {
+/** The cursor, unless it has no position or the file has changed in some other way than by growing. */
+export function findResumable(cursor: Cursor | undefined, file: TranscriptFile): Required<Cursor> | undefined {
   if (!cursor?.position) return undefined;
   const { totals, position } = cursor;
   const hasOnlyGrown =
@@ -42,36 +41,35 @@ export function findPosition(cursor: Cursor | undefined, file: TranscriptFile): 
       ? file.modifiedAt === totals.modifiedAt
       : file.sizeBytes > position.fold.offset &&
         readFingerprint(file.path, position.fold.offset) === position.fingerprint;
-  return hasOnlyGrown ? position : undefined;
+  return hasOnlyGrown ? { totals, position } : undefined;
 }
 
-/** The last request is billed on a copy, because more of its rows may follow. */
-function sumSpend(position: SavedPosition): Spend {
-  const { fold, settled: spend }: SavedPosition = JSON.parse(JSON.stringify(position));
-  for (const { ledger } of fold.threads) {
+/** Bills the last request too. More of its rows may follow, so the position must not be saved after this. */
+export function closeCursor({ totals, position }: Cursor): FileTotals {
+  for (const { ledger } of position?.fold.threads ?? []) {
     billOpenRequest(ledger);
-    for (const request of ledger.requests) addSpend(spend, request);
+    for (const request of ledger.requests) addSpend(totals.settled, request);
   }
-  return spend;
+  return totals;
 }
 
 /** Reads on from a position, or from the start of the file with a new fold. */
 export function readOnward(
   file: TranscriptFile,
-  from: SavedPosition | Fold,
+  from: Required<Cursor> | Fold,
   context: FoldContext,
 ): { cursor: Required<Cursor>; fold: Fold } {
-  const fold = 'fold' in from ? restoreFold(from.fold) : from;
+  const fold = 'position' in from ? restoreFold(from.position.fold) : from;
   const lateCount = fold.lateRows.length;
   const isDone = foldTranscript(fold, openTranscript(file), context);
   // A fold that finds a late row starts over.
-  const settled = 'fold' in from && fold.lateRows.length === lateCount ? from.settled : [];
-  const position = { fold: saveFold(fold, settled), settled, fingerprint: readFingerprint(file.path, fold.offset) };
+  const settled = 'position' in from && fold.lateRows.length === lateCount ? from.totals.settled : [];
+  const position = { fold: saveFold(fold, settled), fingerprint: readFingerprint(file.path, fold.offset) };
   const totals = {
     sizeBytes: file.sizeBytes,
     modifiedAt: file.modifiedAt,
     unreadBytes: isDone ? 0 : file.sizeBytes - fold.offset,
-    spend: sumSpend(position),
+    settled,
     skippedLines: fold.skippedLines,
   };
   return { cursor: { totals, position }, fold };

@@ -10,7 +10,7 @@ import { eventLogPath, type Locations } from '../../src/system/locations.js';
 import { sum } from '../../src/system/statistics.js';
 import { addEstimates, listLatestEstimates } from '../../src/tokens/estimate.js';
 import type { Size } from '../../src/tokens/size.js';
-import { type Cursor, type FileTotals, findPosition, readOnward } from './cursor.js';
+import { type Cursor, closeCursor, findResumable, readOnward } from './cursor.js';
 import { findInheritedUntil } from './inherited.js';
 import { advanceSubagents, countUnreadBytes, createSubagentContext, type SubagentCursors } from './subagents.js';
 
@@ -35,7 +35,7 @@ export interface LiveSession {
   skippedLines: number;
   /** The share of the transcripts read so far, when the run had to stop early. */
   progress?: number;
-  /** It went on from a checkpoint, and found a new reply. */
+  /** It went on from a checkpoint that had caught up, and found a new reply. */
   hasReadOn?: boolean;
 }
 
@@ -50,30 +50,30 @@ function dropOutdated(saved: Checkpoint, logBytes: number, context: FoldContext)
 
 function advance(saved: Checkpoint | undefined, files: LiveFiles, context: FoldContext): Omit<Checkpoint, 'logBytes'> {
   addEstimates(saved?.estimates ?? []);
-  const position = findPosition(saved?.main, files.main);
+  const resumable = findResumable(saved?.main, files.main);
   // Nothing that was saved holds for a transcript that has been rewritten.
-  let inheritedUntil = position && saved?.inheritedUntil;
-  let subagents = (position && saved?.subagents) ?? {};
+  let inheritedUntil = resumable && saved?.inheritedUntil;
+  let subagents = (resumable && saved?.subagents) ?? {};
   const isInherited = ({ at }: BilledRequest): boolean => {
     inheritedUntil ??= findInheritedUntil(files.main, context.hookEvidence());
     return at <= inheritedUntil;
   };
-  const { cursor: main, fold } = readOnward(files.main, position ?? createFold(), { ...context, isInherited });
+  const { cursor: main, fold } = readOnward(files.main, resumable ?? createFold(), { ...context, isInherited });
   if (main.totals.unreadBytes === 0)
     subagents = advanceSubagents(subagents, files.subagents, createSubagentContext(fold, files.main, context));
   return { inheritedUntil, main, subagents, estimates: listLatestEstimates(KEPT_ESTIMATES) };
 }
 
-const listTotals = ({ main, subagents }: Checkpoint): FileTotals[] =>
-  [main, ...Object.values(subagents)].flatMap((cursor) => cursor?.totals ?? []);
+const listCursors = ({ main, subagents }: Checkpoint): Cursor[] =>
+  [main, ...Object.values(subagents)].filter((cursor) => cursor !== undefined);
 
 function summarize(checkpoint: Checkpoint, files: LiveFiles): LiveSession {
   const { main, subagents } = checkpoint;
-  const totals = listTotals(checkpoint);
+  const totals = listCursors(checkpoint).map(closeCursor);
   const unreadBytes = main.totals.unreadBytes + sum(files.subagents.map((file) => countUnreadBytes(subagents, file)));
   const allBytes = sum([files.main, ...files.subagents].map((file) => file.sizeBytes));
   return {
-    spend: totals.flatMap(({ spend }) => spend),
+    spend: totals.flatMap(({ settled }) => settled),
     main: main.position.fold.threads[0],
     skippedLines: sum(totals.map(({ skippedLines }) => skippedLines)),
     progress: unreadBytes > 0 ? 1 - unreadBytes / allBytes : undefined,
@@ -84,7 +84,7 @@ function summarize(checkpoint: Checkpoint, files: LiveFiles): LiveSession {
 function describeProgress(checkpoint: Checkpoint): string {
   return [
     checkpoint.logBytes,
-    ...listTotals(checkpoint).map(({ sizeBytes, modifiedAt, unreadBytes }) => [sizeBytes, modifiedAt, unreadBytes]),
+    ...listCursors(checkpoint).map(({ totals }) => [totals.sizeBytes, totals.modifiedAt, totals.unreadBytes]),
   ].join();
 }
 
@@ -95,11 +95,10 @@ export function readLiveSession(where: Locations, files: LiveFiles, stamp: strin
   const update = (saved?: Checkpoint): LiveSession => {
     const findLastId = (each?: Checkpoint): string | undefined =>
       each?.main.position.fold.threads[0].ledger.requests.at(-1)?.id;
-    const lastId = findLastId(saved);
+    const lastId = saved?.main.totals.unreadBytes === 0 ? findLastId(saved) : undefined;
     const checkpoint = { ...advance(saved && dropOutdated(saved, logBytes, context), files, context), logBytes };
-    const live = summarize(checkpoint, files);
     if (!saved || describeProgress(saved) !== describeProgress(checkpoint)) cache.update(checkpoint);
-    return { ...live, hasReadOn: lastId !== undefined && lastId !== findLastId(checkpoint) };
+    return { ...summarize(checkpoint, files), hasReadOn: lastId !== undefined && lastId !== findLastId(checkpoint) };
   };
   try {
     return update(cache.read());

@@ -2,7 +2,7 @@ import { openTranscript } from '../../src/claude/transcript/open-transcript.js';
 import { parseAgentId, readAgentType, type TranscriptFile } from '../../src/claude/transcript/session-files.js';
 import { createFold, createThread, type Fold, type FoldContext } from '../../src/ledger/fold/state.js';
 import type { BilledRequest } from '../../src/ledger/model.js';
-import { type Cursor, findPosition, isCurrent, readOnward } from './cursor.js';
+import { type Cursor, closeCursor, findResumable, isCurrent, readOnward } from './cursor.js';
 
 /** Only the latest few keep their position. Another is read again from its start if it should ever grow. */
 const ACTIVE_SUBAGENTS = 4;
@@ -34,12 +34,12 @@ export function advanceSubagents(
     const id = parseAgentId(file);
     let cursor = before[id];
     if (!(cursor && isCurrent(cursor, file)) && !(hasRead && context.shouldStop?.())) {
-      const from = findPosition(cursor, file) ?? createFold(createThread(id, readAgentType(file)));
+      const from = findResumable(cursor, file) ?? createFold(createThread(id, readAgentType(file)));
       cursor = readOnward(file, from, context).cursor;
       hasRead = true;
     }
     const isRetired = at < files.length - ACTIVE_SUBAGENTS || Date.now() - file.modifiedAt > IDLE_MS;
-    after[id] = cursor && isRetired && isCurrent(cursor, file) ? { totals: cursor.totals } : cursor;
+    after[id] = cursor && isRetired && isCurrent(cursor, file) ? { totals: closeCursor(cursor) } : cursor;
   }
   return after;
 }

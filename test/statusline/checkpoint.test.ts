@@ -41,6 +41,21 @@ it('catches up over several runs, with a checkpoint that does not grow with the 
   expect(measureCheckpoint(1000)).toBeLessThan(measureCheckpoint(100) * 1.5);
 });
 
+it('does not take the run that ends the catching up for an ordinary one', () => {
+  slowTheClock();
+  const place = testHome();
+  const session = place.started();
+  for (let turn = 0; turn < 100; turn++) session.prompt('Go on. '.repeat(500)).reply();
+  place.save(session);
+  let status = read(place);
+  expect(status.progress).toBeDefined();
+  while (status.progress !== undefined) status = read(place);
+  expect(status.hasReadOn).toBe(false);
+  session.prompt('Go on.').reply();
+  place.save(session);
+  expect(read(place).hasReadOn).toBe(true);
+});
+
 it('counts many subagents, also when an old one grows again', () => {
   slowTheClock();
   const place = testHome();

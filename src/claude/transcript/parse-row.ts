@@ -5,17 +5,18 @@ import type { Row } from './row.js';
 
 /** Below this length, even a line of nothing but brackets is cheap to parse. */
 const DEPTH_CHECK_CHARACTERS = 1_000_000;
-const COPY_ROW = /^\{"type":"(?:api-request|file-history-snapshot)/;
+const COPY_HEADS = ['{"type":"api-request', '{"type":"file-history-snapshot'];
 const HEAD_BYTES = 32;
-const REMINDER_TAGS = /^<system-reminder>\n|\n<\/system-reminder>$/g;
+const [REMINDER_START, REMINDER_END] = ['<system-reminder>\n', '\n</system-reminder>'];
 
 /**
  * Copies of whole requests and of edited files run to megabytes and hold nothing new, so they are not parsed.
  * A write that was cut off leaves the next row on the same line, and that damage must still be counted.
  */
-export const cannotMatter = (bytes: Buffer, start: number, end: number): boolean =>
-  COPY_ROW.test(bytes.toString('latin1', start, start + HEAD_BYTES)) &&
-  !bytes.subarray(start, end).includes('"parentUuid":');
+export function cannotMatter(bytes: Buffer, start: number, end: number): boolean {
+  const head = bytes.toString('utf8', start, start + HEAD_BYTES);
+  return COPY_HEADS.some((each) => head.startsWith(each)) && !bytes.subarray(start, end).includes('"parentUuid":');
+}
 
 function parseTimestamp(value: unknown): number | undefined {
   const at = Date.parse(asString(value) ?? '');
@@ -24,8 +25,11 @@ function parseTimestamp(value: unknown): number | undefined {
 
 function readRendered({ rendered, renderedRole }: Fields): string | undefined {
   if (rendered === undefined) return undefined;
+  const text = extractText(rendered);
+  if (renderedRole !== 'system') return text;
   // A system message goes out without its tags.
-  return renderedRole === 'system' ? extractText(rendered).replace(REMINDER_TAGS, '') : extractText(rendered);
+  const rest = text.startsWith(REMINDER_START) ? text.slice(REMINDER_START.length) : text;
+  return rest.endsWith(REMINDER_END) ? rest.slice(0, -REMINDER_END.length) : rest;
 }
 
 /** Gives `undefined` for a damaged line. */

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readFields } from '../../system/files.js';
+import { readFields, tryStat } from '../../system/files.js';
 import { hashText } from '../../system/hash.js';
 import { asString } from '../../system/json.js';
 import { childPath, makePathSlug } from '../../system/paths.js';
@@ -55,11 +55,12 @@ function listSubagents(folder: string, onUnreadable?: OnUnreadable, depth: numbe
 export function findSessionFiles(transcriptPath: string): SessionFiles {
   const id = basename(transcriptPath, EXTENSION);
   const folder = dirname(transcriptPath);
+  const subagentFolder = join(folder, id, 'subagents');
   return {
     id,
     folder: basename(folder),
     main: describeFile(transcriptPath),
-    subagents: listSubagents(join(folder, id, 'subagents')),
+    subagents: tryStat(subagentFolder) ? listSubagents(subagentFolder) : [],
   };
 }
 

@@ -2,12 +2,11 @@ import type { EntryOfType } from '../../claude/transcript/row.js';
 import { hookName } from '../../memory/hook-name.js';
 import { keyText } from '../../system/hash.js';
 import { addWrapper, measureFile, noteFile } from './loads.js';
-import { noteSavedOutput } from './saved-outputs.js';
+import { isPreview, noteSavedOutput } from './saved-outputs.js';
 import type { PendingHook, Step } from './state.js';
 
 /** The client replaces longer output with a preview. */
 const HOOK_TEXT_LIMIT = 10_000;
-const isPreview = (text: string): boolean => text.startsWith('<persisted-output>');
 
 export function foldHookRun(step: Step, { event, command, context, durationMs }: EntryOfType<'hookRan'>): void {
   step.thread.pendingHooks.push({

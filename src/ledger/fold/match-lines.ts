@@ -1,6 +1,7 @@
 // Output that does not say where one file ends is compared with the files. They only tell whose a line is:
 // the text that is sized is always the transcript's, so a file that has grown since adds nothing.
 import type { FileText } from '../../claude/transcript/row.js';
+import { groupBy } from '../../system/statistics.js';
 
 /** A shorter line could be anyone's, so it counts only beside another line of the same file. */
 const DISTINCT_CHARACTERS = 12;
@@ -39,10 +40,11 @@ export function matchLines(
   for (let at = lines.length - 2; at >= 0; at--)
     if (owners[at] === undefined && holds(owners[at + 1], lines[at] as string)) owners[at] = owners[at + 1];
   // A preview can be cut right after the first line of the next file.
+  const byFirstLine = groupBy(files, ({ text }) => text.split('\n', 1)[0]?.trim());
   for (const [at, line] of lines.entries()) {
     if (owners[at] !== undefined || owners[at - 1] === undefined || line.trim() === '') continue;
-    const opened = files.filter(({ text }) => text.split('\n', 1)[0]?.trim() === line.trim());
-    if (opened.length === 1) owners[at] = opened[0]?.path;
+    const opened = byFirstLine.get(line.trim());
+    if (opened?.length === 1) owners[at] = opened[0]?.path;
   }
   return owners;
 }

@@ -20,8 +20,7 @@ export function isTopic(step: Step, path: string): boolean {
 /** The client's worktrees lie inside the project, and hold the same files that its memory names. */
 function listKeys(path: string): string[] {
   const key = pathKey(path);
-  const inProject = key.replace(/\/\.claude\/worktrees\/[^/]+(?=\/)/, '');
-  return inProject === key ? [key] : [key, inProject];
+  return key.includes('/.claude/worktrees/') ? [key, key.replace(/\/\.claude\/worktrees\/[^/]+(?=\/)/, '')] : [key];
 }
 
 /** The kind of a file of instructions, be it loaded, as an import is, or only named like one. */

@@ -4,10 +4,12 @@ import { pathKey } from '../../system/paths.js';
 import type { Load } from '../model.js';
 import type { Step, Thread } from './state.js';
 
-const SAVED_PATH = /^<persisted-output>\n.*? saved to: (.+)/;
+const SAVED_PATH = /^.*\n.*? saved to: (.+)/;
+
+export const isPreview = (text: string): boolean => text.startsWith('<persisted-output>');
 
 export function noteSavedOutput({ thread }: Step, text: string, origin: Thread['savedOutputs'][string]): void {
-  const path = SAVED_PATH.exec(text)?.[1];
+  const path = isPreview(text) && SAVED_PATH.exec(text)?.[1];
   if (path) thread.savedOutputs[pathKey(path)] = origin;
 }
 

@@ -7,8 +7,7 @@ import type { Entry, ToolResult } from '../row.js';
 
 /** Ties the output of a `!` command to the command. */
 const USER_CALL_ID = 'user';
-const NOT_TYPED = /^(?:<(?:local-)?command-|<task-notification|\[Request interrupted)/;
-const NO_OUTPUT = /^(?:No (?:matches|files) found|\(\w+ completed with no output\))$/;
+const UNTYPED_STARTS = ['<command-', '<local-command-', '<task-notification', '[Request interrupted'];
 const HOOK_REFUSAL = /^(\w+):\S+ hook error: (?:\[(.*?)\]: )?/s;
 const HOOK_FEEDBACK = /^(\w+) hook feedback:\n(?:\[(.*?)\]: )?/s;
 const NEW_FOLDER = /^<system-reminder>\nThe session's working directory has changed to (.*?) \(via \/cd\)/;
@@ -27,8 +26,10 @@ function readRefusal(text: string): ToolResult['hook'] {
 
 const listToolNames = (parts: readonly unknown[]): string[] => asStrings(parts.map((part) => asFields(part).tool_name));
 
-/** What Read answers for a file that it has shown already. A subagent's row has only this text to tell it by. */
-const UNCHANGED_FILE = /^(?:Wasted call . file|File) unchanged since (?:your )?last [Rr]ead\./;
+/** What Read answers for a file that it has shown already, and what a tool says in place of no output. */
+const NO_CONTENT =
+  /^(?:(?:Wasted call . file|File) unchanged since (?:your )?last [Rr]ead\.|No (?:matches|files) found$|\(\w+ completed with no output\)$)/;
+const lacksContent = (text: string): boolean => 'WFN('.includes(text.charAt(0)) && NO_CONTENT.test(text);
 
 function readResult(block: Fields, isStub: boolean): ToolResult {
   const { content } = block;
@@ -37,7 +38,7 @@ function readResult(block: Fields, isStub: boolean): ToolResult {
   return {
     toolUseId: asString(block.tool_use_id) ?? '',
     text,
-    hasContent: !isError && !isStub && !UNCHANGED_FILE.test(text) && !NO_OUTPUT.test(text),
+    hasContent: !isError && !isStub && !lacksContent(text),
     hasFailed: isError && text.startsWith('Exit code '),
     lookedUpTools: Array.isArray(content) ? listToolNames(content) : undefined,
     hook: isError ? readRefusal(text) : undefined,
@@ -106,5 +107,6 @@ export function readUser(record: Fields): Entry {
   const text = extractText(content);
   if (record.isMeta) return readAddedText(record, text);
   if (record.isCompactSummary) return { type: 'prompt', text, isTyped: false, isSummary: true };
-  return readTagged(text) ?? readWakeUp(text, true) ?? { type: 'prompt', text, isTyped: !NOT_TYPED.test(text) };
+  const isTyped = !UNTYPED_STARTS.some((start) => text.startsWith(start));
+  return readTagged(text) ?? readWakeUp(text, true) ?? { type: 'prompt', text, isTyped };
 }
