@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { USER_CONFIG_FILE } from '../src/config/config.js';
-import { configSchema } from '../src/config/schema.js';
+import { getConfigSchema } from '../src/config/schema.js';
 import { listCacheFiles } from '../src/system/cache.js';
 import { listFolder, readFields, readText, tryStat } from '../src/system/files.js';
 import type { Locations } from '../src/system/locations.js';
@@ -33,7 +33,7 @@ export function removeKit(where: Locations): void {
 function isOurConfig(where: Locations, path: string): boolean {
   if (where.state === join(where.claude, 'memtoll')) return tryStat(path)?.isFile() === true;
   const fields = readFields(path);
-  return Object.keys(fields).some((key) => key !== '$schema') && configSchema.safeParse(fields).success;
+  return Object.keys(fields).some((key) => key !== '$schema') && getConfigSchema().safeParse(fields).success;
 }
 
 /** Deletes the receipts, the backups, the config and the exact token counts. */

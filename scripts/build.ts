@@ -1,7 +1,7 @@
 // Builds dist/: the command line, the library, the plugin, and the small CommonJS bundles that Claude Code runs.
 
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
@@ -33,6 +33,25 @@ const lazyWeights: Plugin = {
   name: 'lazy-weights',
   setup: (builder) =>
     builder.onResolve({ filter: /^\.\/weigh\.js$/ }, () => ({ path: resolve('hooks/lazy-weigh.ts') })),
+};
+
+/**
+ * Every part of the command line imports the summary's code, which then lies in one file. It would otherwise be
+ * fifty, and Node takes about a millisecond to load each.
+ */
+const summaryInOneFile: Plugin = {
+  name: 'summary-in-one-file',
+  setup(builder) {
+    builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'entry-point' || (kind === 'dynamic-import' && !resolveDir.includes('node_modules'))
+        ? { namespace: 'part', path: relative('.', resolve(resolveDir, path)).replaceAll('\\', '/') }
+        : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
+      contents: `${path.endsWith('bin.ts') ? '#!/usr/bin/env node\n' : ''}import './src/commands/summary/run.js'; export * from './${path}';`,
+      resolveDir: '.',
+    }));
+  },
 };
 
 function collectLicences(metafiles: readonly Metafile[]): string {
@@ -85,7 +104,7 @@ const [kit, cli] = await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
-    inject: ['scripts/common-code.ts'],
+    plugins: [summaryInOneFile],
     minifySyntax: true,
     minifyWhitespace: true,
     // Some libraries are CommonJS, and ask for Node's own modules with `require`.

@@ -43,7 +43,7 @@ function computeTotals(live: LiveSession, status: Status, isCapture: boolean): P
 
 function createContext(where: Locations, sessionId: string, status: Status, loadDeferred: LoadDeferred): FoldContext {
   const stopAt = Date.now() + TIME_BUDGET_MS;
-  const findStartBytes = memoize<void, number>(() => process.memoryUsage.rss());
+  const maxBytes = process.memoryUsage.rss() + MEMORY_BUDGET_BYTES;
   return {
     home: where.home,
     exact: readExactCounts(where),
@@ -52,7 +52,7 @@ function createContext(where: Locations, sessionId: string, status: Status, load
       gatherEvidence(readEventLog(eventLogPath(where, sessionId)).events),
     ),
     launchOnDisk: memoize((folder: string) => loadDeferred().launchOnDisk(where, folder)),
-    shouldStop: () => Date.now() > stopAt || process.memoryUsage.rss() - findStartBytes() > MEMORY_BUDGET_BYTES,
+    shouldStop: () => Date.now() > stopAt || process.memoryUsage.rss() > maxBytes,
   };
 }
 

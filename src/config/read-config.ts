@@ -8,20 +8,21 @@ import type { Locations } from '../system/locations.js';
 import { resolvePath, withSlashes } from '../system/paths.js';
 import { findRepository } from '../system/repository.js';
 import { type Config, DEFAULT_CONFIG, PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from './config.js';
-import { type ConfigFile, configSchema } from './schema.js';
+import { type ConfigFile, getConfigSchema } from './schema.js';
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   const keyAt = (key?: string): string => `"${[...issue.path, ...(key ? [key] : [])].join('.')}"`;
   if (issue.code === 'invalid_key') return `${keyAt()}: ${issue.issues[0]?.message ?? issue.message}.`;
   if (issue.code !== 'unrecognized_keys') return `${keyAt()}: ${issue.message}.`;
-  const known = issue.path.length === 0 ? ` Known keys: ${Object.keys(configSchema.shape).slice(1).join(', ')}.` : '';
+  const known =
+    issue.path.length === 0 ? ` Known keys: ${Object.keys(getConfigSchema().shape).slice(1).join(', ')}.` : '';
   return `unknown key ${issue.keys.map(keyAt).join(', ')}.${known}`;
 }
 
 export function readConfigFile(path: string): ConfigFile {
   const { value, text } = readJsonFile(path);
   if (text === undefined) return {};
-  const parsed = configSchema.safeParse(value, { error: en().localeError });
+  const parsed = getConfigSchema().safeParse(value, { error: en().localeError });
   if (parsed.success) return parsed.data;
   throw new MemtollError(
     `${path}: ${parsed.error.issues.map(describeIssue).join(' ')} Correct or remove it; "memtoll config --schema" lists every key.`,

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import { findSessionId } from '../claude/transcript/session-files.js';
 import { readText, tryStat } from '../system/files.js';
 import { asFields, asString, parseJson } from '../system/json.js';
@@ -11,9 +11,11 @@ export const RECORD_EXTENSION = '.json';
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 /** A conflict copy has its session's id at the start of its name, or else inside it. */
 export function findRecordId(path: string): string {
-  const name = basename(path, RECORD_EXTENSION);
-  const text = findSessionId(name) ? '' : (readRecordText(path) ?? '');
-  return findSessionId(name) ?? (opensLikeRecord(text) ? asString(asFields(parseJson(text)).id) : undefined) ?? name;
+  const name = path.slice(path.lastIndexOf(sep) + 1, -RECORD_EXTENSION.length);
+  const id = findSessionId(name);
+  if (id) return id;
+  const text = readRecordText(path) ?? '';
+  return (opensLikeRecord(text) ? asString(asFields(parseJson(text)).id) : undefined) ?? name;
 }
 
 /** Format 2 lies at the top of a history folder, and format 1 in a folder for each project. */

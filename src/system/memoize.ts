@@ -1,5 +1,5 @@
 /** Computes each answer once. A function without arguments is computed on first use. */
-export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key = void, Value = unknown>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
     const value = known.get(key);

@@ -81,7 +81,8 @@ export function listSessionsInFolder(path: string, onUnreadable?: OnUnreadable):
   };
   for (const { name } of readFolder(path, onUnreadable)) {
     if (!name.endsWith(EXTENSION)) {
-      const subagents = name === 'memory' ? [] : listSubagents(join(path, name, 'subagents'), onUnreadable);
+      const subagents =
+        name === 'memory' ? [] : listSubagents(childPath(childPath(path, name), 'subagents'), onUnreadable);
       if (subagents.length > 0) findOrAdd(name).subagents.push(...subagents);
       continue;
     }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { PROJECT_CONFIG_FILE, USER_CONFIG_FILE } from '../../config/config.js';
 import { readConfigFile } from '../../config/read-config.js';
-import { type ConfigFile, configSchema } from '../../config/schema.js';
+import { type ConfigFile, getConfigSchema } from '../../config/schema.js';
 import type { Caller } from '../../project/caller.js';
 import { print, renderJson } from '../../terminal/terminal.js';
 
@@ -31,5 +31,7 @@ function describeFiles(caller: Caller): object {
 }
 
 export function run(caller: Caller, options: { schema?: boolean }): void {
-  print(options.schema ? JSON.stringify(z.toJSONSchema(configSchema), null, 2) : renderJson(describeFiles(caller)));
+  print(
+    options.schema ? JSON.stringify(z.toJSONSchema(getConfigSchema()), null, 2) : renderJson(describeFiles(caller)),
+  );
 }
