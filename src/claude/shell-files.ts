@@ -48,7 +48,7 @@ const SEARCH_FLAG_WITH_VALUE = /^-(?:[ABCefgmtT]|-(?:glob|type|include|exclude|e
 const NO_TEXT_FLAG = /^-(?:[a-zA-Z]*[lcq][a-zA-Z]*|-files(?:-with\w*-match\w*)?|-count|-quiet)$/;
 
 /** Only the first program of a pipeline is taken to read files, so most commands need no parsing. */
-const MAY_READ = new RegExp(`\\b(?:${[...PRINTERS, ...SEARCHERS, ...SCRIPTED].join('|')})\\b(?<![^|]\\| ?\\w+)`, 'i');
+const MAY_READ = new RegExp(`\\b(?:${[...PRINTERS, ...SEARCHERS, ...SCRIPTED].join('|')})\\b(?<![^|]\\| ?\\w+)`);
 const MAY_WRITE = /\btee\b|(?<!\s2)>/;
 
 function listOperands({ program, args }: SimpleCommand): string[] {
@@ -132,7 +132,8 @@ export function filesInCommand(command: string, { cwd, home }: { cwd: string; ho
   const from = { cwd, home };
   const output: OutputPart[] = [];
   const writes: string[] = [];
-  for (const pipeline of MAY_READ.test(command) || MAY_WRITE.test(command) ? parsePipelines(command, home) : []) {
+  const mayUseFiles = MAY_READ.test(command.toLowerCase()) || MAY_WRITE.test(command);
+  for (const pipeline of mayUseFiles ? parsePipelines(command, home) : []) {
     if (pipeline[0]?.program === 'cd') from.cwd = resolvePath(pipeline[0].args[0] ?? '~', from);
     for (const each of pipeline) for (const path of listWrites(each)) writes.push(stripGlob(resolvePath(path, from)));
     const part = describeOutput(pipeline, from);

@@ -7,9 +7,7 @@ export const INDEX_FILE = 'MEMORY.md';
 
 // Folders under `projects` are named after an absolute path, which tells them from a user's own ~/projects/x/memory.
 const MEMORY_FOLDER =
-  /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/i;
-/** Every name above holds this. Looking for it first spares most runs the cost of compiling that pattern. */
-const MEMORY_FOLDER_STEM = 'memor';
+  /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/;
 const PROSE_EXTENSIONS = ['.md', '.mdx', '.txt', '.rst'];
 const INSTRUCTIONS_FILE = /\/(?:(?:CLAUDE|CLAUDE\.local|AGENTS)\.md|\.claude\/rules\/.+\.md)$/i;
 
@@ -19,8 +17,7 @@ export const isInstructionsFile = (path: string): boolean => isProseFile(path) &
 
 /** `indexFolders` are those that a MEMORY.md loaded from, which covers a moved auto-memory folder. */
 export const isInMemoryFolder = (path: string, indexFolders: readonly string[]): boolean =>
-  (path.toLowerCase().includes(MEMORY_FOLDER_STEM) && MEMORY_FOLDER.test(pathKey(path))) ||
-  indexFolders.some((folder) => isInside(path, folder));
+  MEMORY_FOLDER.test(pathKey(path).toLowerCase()) || indexFolders.some((folder) => isInside(path, folder));
 
 const compilePointedGlobs = memoize(({ pointedGlobs }: SourceRules) => matchAnyGlob(pointedGlobs));
 

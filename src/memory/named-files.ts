@@ -1,6 +1,7 @@
 import { parentFolder, pathKey, resolvePath } from '../system/paths.js';
+import { isProseFile } from './kinds.js';
 
-const EXTENSION = /\.(?:mdx?|txt|rst)(?![\w-]|\.\w)/gi;
+const EXTENSION = /\.\w{2,3}(?![\w-]|\.\w)/g;
 /** The escapes are Chinese and Japanese punctuation. Node reads a bundle faster when all of it is ASCII. */
 const ENDS_PATH = /[\s`"'<>()[\]{}|*,;=!?@\uff0c\u3002\u3001\uff1a\uff1b\uff08\uff09\u300c\u300d]/;
 const MAX_PATH_CHARACTERS = 300;
@@ -27,6 +28,7 @@ function spellingsAt(text: string, end: number): string[] {
 export function namedFiles(text: string, from: { path?: string; cwd: string; home: string }): string[] {
   const spellings = new Set<string>();
   for (const match of text.matchAll(EXTENSION)) {
+    if (!isProseFile(match[0])) continue;
     for (const spelling of spellingsAt(text, match.index + match[0].length)) spellings.add(spelling);
   }
   const folders = from.path ? [parentFolder(from.path), from.cwd] : [from.cwd];
