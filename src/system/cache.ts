@@ -10,7 +10,7 @@ import { appendPrivate, removeQuietly, writePrivate } from './private-files.js';
 export const BUILD_ID = process.env.MEMTOLL_BUILD_ID ?? 'unbuilt';
 /** It tells memtoll's entries from other files in the folder. */
 const CACHE_SUFFIX = '.memtoll-cache';
-const MAX_APPENDED_BYTES = 100_000;
+const MAX_APPENDED_CHARACTERS = 100_000;
 
 export interface CacheEntry<Value> {
   /** `undefined` when the entry is missing, damaged or out of date. */
@@ -30,10 +30,10 @@ export const locateCache = (where: Locations, key: string): string =>
 /** `key` says what is kept, and `stamp` what it was computed from. The value must survive JSON. */
 export function openCache<Value>(where: Locations, key: string, stamp: string = ''): CacheEntry<Value> {
   const path = locateCache(where, key);
-  let fileBytes = 0;
+  let fileCharacters = 0;
   const read = (): Value | undefined => {
     const text = readText(path) ?? '';
-    fileBytes = text.length;
+    fileCharacters = text.length;
     const entry = asFields(parseJson(text.slice(text.lastIndexOf('\n') + 1)));
     return entry.format === BUILD_ID && entry.key === key && entry.stamp === stamp ? (entry.value as Value) : undefined;
   };
@@ -45,7 +45,7 @@ export function openCache<Value>(where: Locations, key: string, stamp: string = 
     }
   };
   const update = (value: Value): void =>
-    write(value, fileBytes > 0 && fileBytes < MAX_APPENDED_BYTES ? appendPrivate : writePrivate);
+    write(value, fileCharacters > 0 && fileCharacters < MAX_APPENDED_CHARACTERS ? appendPrivate : writePrivate);
   const readOr = (compute: () => Value): Value => {
     const known = read();
     if (known !== undefined) return known;

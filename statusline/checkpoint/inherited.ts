@@ -1,3 +1,4 @@
+import { basename, join } from 'node:path';
 import { fileContains } from '../../src/claude/transcript/earlier-rows.js';
 import { findRow, readRows } from '../../src/claude/transcript/read-rows.js';
 import {
@@ -6,6 +7,7 @@ import {
   type TranscriptFile,
 } from '../../src/claude/transcript/session-files.js';
 import type { HookEvidence } from '../../src/ledger/launches.js';
+import { listFolder } from '../../src/system/files.js';
 
 /** A session's own first reply comes after its file was made. */
 const CLOCK_SLACK_MS = 500;
@@ -16,6 +18,18 @@ function visitReplies(file: TranscriptFile, visit: (key: string, at: number) => 
   readRows(file.path, 0, file.sizeBytes, {
     onRow: ({ entry, at }) => entry.type === 'reply' && visit(`${entry.id} ${at}`, at ?? 0),
   });
+}
+
+/** The likeliest come first. `/cd` can have moved the original and its fork to any two folders. */
+function listPossibleOriginals(file: TranscriptFile, since: number): TranscriptFile[] {
+  const root = join(file.path, '../..');
+  const folders = new Set([...listOriginFolders(file), ...listFolder(root).map(({ name }) => join(root, name))]);
+  return [...folders].flatMap((folder) =>
+    listSessionsInFolder(folder)
+      .flatMap(({ main }) => (main && basename(main.path) !== basename(file.path) ? [main] : []))
+      .filter(({ createdAt, modifiedAt }) => createdAt < file.createdAt && modifiedAt >= since)
+      .sort((a, b) => b.createdAt - a.createdAt),
+  );
 }
 
 /**
@@ -33,10 +47,7 @@ export function findInheritedUntil(file: TranscriptFile, evidence: HookEvidence)
   const since = first.at - CLOCK_SLACK_MS;
   let budgetBytes = MAX_SEARCHED_BYTES;
   const inherited = new Set<string>();
-  const candidates = listOriginFolders(file)
-    .flatMap((folder) => listSessionsInFolder(folder))
-    .flatMap(({ main }) => (main && main.createdAt < file.createdAt && main.modifiedAt >= since ? [main] : []));
-  for (const older of candidates.sort((a, b) => b.createdAt - a.createdAt)) {
+  for (const older of listPossibleOriginals(file, since)) {
     budgetBytes -= older.sizeBytes;
     if (budgetBytes > 0 && fileContains(older.path, `"${id}"`, older.sizeBytes))
       visitReplies(older, (each) => inherited.add(each));

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as deferred from '../../hooks/deferred.js';
@@ -81,7 +81,7 @@ it('starts again when the transcript is rewritten', () => {
   expectSummaryAgrees(place);
 });
 
-it('leaves out what a fork copied, also after /cd has moved its transcript', async () => {
+it('leaves out what a fork copied, also after /cd has moved it or its original', async () => {
   const place = testHome();
   const session = place.started('parent', 3);
   const copied = readFileSync(place.save(session), 'utf8');
@@ -89,14 +89,15 @@ it('leaves out what a fork copied, also after /cd has moved its transcript', asy
   await setTimeout(30);
   session.wait(60_000).prompt('Forked.').reply();
   const rows = (copied + session.take()).replaceAll('"parent"', '"fork"');
-  const [beside, moved] = [place.transcripts, `${place.transcripts}-other`].map((folder) => {
+  const countCarried = (folder) => {
     const input = place.statusInput('fork', { transcript_path: place.write(`${folder}/fork.jsonl`, rows) });
-    const status = readStatus(input, locate(place.env), () => deferred);
+    const { carriedTokens } = readStatus(input, locate(place.env), () => deferred);
     rmSync(input.transcript_path);
-    return status;
-  });
-  expect(moved.carriedTokens).toBe(beside.carriedTokens);
-  expect(moved.carriedTokens).toBeLessThan(
-    readStatus(place.statusInput('parent'), locate(place.env), () => deferred).carriedTokens,
-  );
+    return carriedTokens;
+  };
+  const beside = countCarried(place.transcripts);
+  expect(beside).toBeLessThan(readStatus(place.statusInput('parent'), locate(place.env), () => deferred).carriedTokens);
+  expect(countCarried(`${place.transcripts}-second`)).toBe(beside);
+  renameSync(place.transcripts, `${place.transcripts}-third`);
+  expect(countCarried(`${place.transcripts}-fourth`)).toBe(beside);
 });
