@@ -31,6 +31,7 @@ import {
   showsOurLine,
 } from './find-entries.js';
 import { kitFolderPath, listOutdatedFiles } from './kit-files.js';
+import { isSharedFile } from './plan.js';
 import { probeCommand } from './probe.js';
 import { chooseToolFilter, findMissedTool, isFilterCurrent, isOwnFilter, readWatched } from './tool-filter.js';
 
@@ -114,10 +115,7 @@ async function examineCommands(
     { command, scope, isOurs }: Pick<ScopedHook, 'command' | 'scope' | 'isOurs'>,
     fine: string,
   ): Promise<Checkup> => {
-    const isFromProject =
-      scope !== 'managed' &&
-      scope !== 'user' &&
-      settingsPath(scope, where, project) !== settingsPath('user', where, project);
+    const isFromProject = scope === 'project' || scope === 'local';
     if (!isOurs) return verdict(subject, undefined, NOT_TRIED);
     if (isFromProject && !isTrusted(where, project)) return verdict(subject, undefined, NOT_TRUSTED);
     const cause = await probeCommand(where, project, command);
@@ -165,8 +163,9 @@ export interface Installation {
 export async function examineInstall(where: Locations, project: string, shippedFolder: string): Promise<Installation> {
   const findPath = (scope: SettingsScope, key: string = 'hooks'): string => findSettingPath(scope, key, where, project);
   const settings = readClientSettings(where, project);
-  const paths = SETTINGS_SCOPES.flatMap((scope) => listSettingsPaths(scope, where, project));
-  const installed = SETTINGS_SCOPES.filter((scope) => runsOurScripts(settings[scope]));
+  const scopes = SETTINGS_SCOPES.filter((scope) => scope !== 'project' || isSharedFile(where, scope, project));
+  const paths = scopes.flatMap((scope) => listSettingsPaths(scope, where, project));
+  const installed = scopes.filter((scope) => runsOurScripts(settings[scope]));
   const plugin = listEnabledPlugins(where, project, settings).find(({ name }) => name === 'memtoll');
   const places = [...installed.map((scope) => findPath(scope)), ...(plugin ? ['the plugin'] : [])];
   const checkups = [
@@ -195,7 +194,7 @@ export async function examineInstall(where: Locations, project: string, shippedF
     installed.includes('user') || Boolean(plugin && asFields(settings.user.enabledPlugins)[plugin.id]);
   const hookFacts = { since: tryStat(marker)?.mtimeMs ?? Date.now(), isEverywhere };
   if (installed.length === 0) return { checkups: [...checkups, examinePluginFilter(where, project)], hooks: hookFacts };
-  const winner = SETTINGS_SCOPES.find((scope) => findStatusLine(settings[scope]) !== undefined);
+  const winner = scopes.find((scope) => findStatusLine(settings[scope]) !== undefined);
   const line = winner && findStatusLine(settings[winner]);
   const mend =
     { user: REINSTALL, managed: 'Ask your administrator.' }[winner as string] ??

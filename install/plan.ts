@@ -50,7 +50,7 @@ function describeRuntime({ env, home, state }: Locations): Runtime {
 }
 
 /** In the home folder, the project's file is the user's own. */
-const isSharedFile = (where: Locations, scope: InstallScope, project: string): boolean =>
+export const isSharedFile = (where: Locations, scope: InstallScope, project: string): boolean =>
   scope === 'project' && settingsPath(scope, where, project) !== settingsPath('user', where, project);
 
 function findWiderLine(where: Locations, scope: InstallScope, project: string): PreviousLine | undefined {

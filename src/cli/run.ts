@@ -16,9 +16,13 @@ function describe(error: unknown): string {
 }
 
 export async function run(process: NodeJS.Process, shippedFolder: string): Promise<void> {
-  // A reader that has seen enough, such as `head`, is no failure.
   for (const stream of [process.stdout, process.stderr])
-    stream.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : EXIT_ERROR));
+    stream.on('error', (error) => {
+      // A reader that has seen enough, such as `head`, is no failure.
+      if (errorCode(error) === 'EPIPE') process.exit();
+      if (stream === process.stdout) tell(`memtoll: ${describe(error)}`);
+      process.exit(EXIT_ERROR);
+    });
   const args = process.argv.slice(2);
   // A bare word is never taken for the summary's, so a mistyped command gets a suggestion.
   const isSummary = args[0] === undefined || (args[0].startsWith('-') && !PROGRAM_FLAGS.includes(args[0]));

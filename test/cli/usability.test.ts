@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import stringWidth from 'string-width';
 import { expect, it } from 'vitest';
-import { ROOT } from '../support/home.js';
+import { BIN, ROOT } from '../support/home.js';
 import { filesUnder, RULES, testHome } from '../support/sessions.js';
 
 it('has help with an example, and a section in the manual, for every command', async () => {
@@ -82,4 +83,19 @@ it('ends quietly on a closed pipe and on Ctrl-C', async () => {
   await once(asking.stderr, 'data');
   asking.kill('SIGINT');
   expect([(await asking).stderr, filesUnder(place.root)]).toEqual(['Install? [y/N] ', []]);
+});
+
+it('gives all of a long output to a slow reader', async () => {
+  const place = testHome();
+  const slowly = `"${process.execPath}" "${BIN}" --demo --all --json | { sleep 1; cat; }`;
+  const { stdout } = await execa('sh', ['-c', slowly], place.options());
+  expect(stdout.length).toBeGreaterThan(200_000);
+  expect(JSON.parse(stdout).totals.requests).toBeGreaterThan(0);
+});
+
+it.runIf(existsSync('/dev/full'))('says so when its output does not fit on the disk', async () => {
+  const command = `"${process.execPath}" "${BIN}" config > /dev/full`;
+  const { stderr, exitCode } = await execa('sh', ['-c', command], testHome().options());
+  expect(stderr).toContain('the disk has room');
+  expect(exitCode).toBe(2);
 });

@@ -59,3 +59,13 @@ it.each([
   );
   expect(await listProblems(place)).not.toContain('out of date');
 });
+
+it("does not take the user's settings for a project's when doctor runs in the home folder", async () => {
+  const place = testHome();
+  await install(place);
+  place.configure({ pointed: ['notes/**'] });
+  const { checks } = await place.json(['doctor'], { cwd: place.home });
+  const findDetail = (wanted) => checks.find(({ subject }) => subject === wanted).detail;
+  expect(findDetail('Install')).toBe(place.settingsPath);
+  expect(findDetail('Tool matcher')).toMatch(/out of date.* Run "memtoll install"\.$/);
+});
