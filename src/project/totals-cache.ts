@@ -58,10 +58,12 @@ export function openTotalsCache(where: Locations, stamp: string): TotalsCache {
     },
     save() {
       for (const number of changed) {
-        const week = structuredClone(readWeek(number));
-        const parts = new Map(listSources(week).map((source) => [source.name, source.parts]));
-        for (const source of listSources(week)) source.parts = undefined;
-        openFile(number).write({ sessions: [...week], parts: [...parts].filter(([, each]) => each) });
+        const week = readWeek(number);
+        const listings = listSources(week).filter((source) => source.parts);
+        const parts = new Map(listings.map((source) => [source.name, source.parts]));
+        for (const source of listings) source.parts = undefined;
+        openFile(number).write({ sessions: [...week], parts: [...parts] });
+        for (const source of listings) source.parts = parts.get(source.name);
       }
     },
   };

@@ -7,6 +7,7 @@ import type { Row } from './row.js';
 const DEPTH_CHECK_CHARACTERS = 1_000_000;
 const COPY_HEADS = ['{"type":"api-request', '{"type":"file-history-snapshot'];
 const HEAD_BYTES = 32;
+const LETTER_T = 116;
 const [REMINDER_START, REMINDER_END] = ['<system-reminder>\n', '\n</system-reminder>'];
 
 /**
@@ -14,6 +15,8 @@ const [REMINDER_START, REMINDER_END] = ['<system-reminder>\n', '\n</system-remin
  * A write that was cut off leaves the next row on the same line, and that damage must still be counted.
  */
 export function cannotMatter(bytes: Buffer, start: number, end: number): boolean {
+  // Most rows open with another field, which one byte tells.
+  if (bytes[start + 2] !== LETTER_T) return false;
   const head = bytes.toString('utf8', start, start + HEAD_BYTES);
   return COPY_HEADS.some((each) => head.startsWith(each)) && !bytes.subarray(start, end).includes('"parentUuid":');
 }

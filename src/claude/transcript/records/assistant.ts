@@ -22,18 +22,18 @@ function parseUsage(raw: Fields): Usage {
   };
 }
 
-const readType = (step: Fields): unknown => step.type;
+const isAdvice = (step: unknown): boolean => asFields(step).type === 'advisor_message';
 
 /**
  * With several model calls in one request, the top level is a sum or the last call, and says nothing of the prompt's
  * size. An advisor's call, and an attempt that a model declined before another answered, have their own model's price.
  */
 function readCalls(raw: Fields, model: string): Pick<Reply, 'usage' | 'firstCall' | 'advice'> {
-  const steps = asList(raw.iterations).map(asFields);
-  const types = steps.map(readType);
-  if (steps.length < 2 && types[0] !== 'advisor_message') return { usage: parseUsage(raw) };
-  const isDeclined = (at: number): boolean => types[at] !== 'advisor_message' && types[at + 1] === 'fallback_message';
-  const isOwn = (_: Fields, at: number): boolean => types[at] !== 'advisor_message' && !isDeclined(at);
+  const listed = asList(raw.iterations);
+  if (listed.length < 2 && !listed.some(isAdvice)) return { usage: parseUsage(raw) };
+  const steps = listed.map(asFields);
+  const isDeclined = (at: number): boolean => !isAdvice(steps[at]) && steps[at + 1]?.type === 'fallback_message';
+  const isOwn = (step: Fields, at: number): boolean => !isAdvice(step) && !isDeclined(at);
   const own = steps.filter(isOwn).map(parseUsage);
   const advice = steps.flatMap((step, at) => {
     const usage = parseUsage(step);

@@ -29,7 +29,7 @@ const listToolNames = (parts: readonly unknown[]): string[] => asStrings(parts.m
 /** What Read answers for a file that it has shown already, and what a tool says in place of no output. */
 const NO_CONTENT =
   /^(?:(?:Wasted call . file|File) unchanged since (?:your )?last [Rr]ead\.|No (?:matches|files) found$|\(\w+ completed with no output\)$)/;
-const lacksContent = (text: string): boolean => 'WFN('.includes(text.charAt(0)) && NO_CONTENT.test(text);
+const lacksContent = (text: string): boolean => 'WFN('.includes(text.slice(0, 1)) && NO_CONTENT.test(text);
 
 function readResult(block: Fields, isStub: boolean): ToolResult {
   const { content } = block;
