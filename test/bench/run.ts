@@ -101,8 +101,11 @@ const suites = {
     while ((await place.kit('statusline', session.input)).stdout.includes('catching up')) firstRuns++;
     const peer = join(cachedPackage('ccstatusline', '2.2.30'), 'ccstatusline/dist/ccstatusline.js');
     const cases = {
-      // SessionEnd leaves an archiver running, which would slow whatever came next.
-      'node -e 0': { command: [node, '-e', '0'], before: () => execaSync('sleep', ['0.6']) },
+      // SessionEnd leaves an archiver running, which would slow whatever came next. So would an idle wait for it.
+      'node -e 0': {
+        command: [node, '-e', '0'],
+        before: () => execaSync('sh', ['-c', 'sleep 0.6; "$0" -e 0; "$0" -e 0', node]),
+      },
       'Status line, one more turn': { ...line, before: session.append },
       'The same, with new memory text': { ...line, before: session.appendNew },
       'The same, nothing new': line,

@@ -43,7 +43,8 @@ export function foldListing(
 
 export function foldBodies(step: Step, { family, items, wrapperCharacters }: EntryOfType<'bodies'>): void {
   for (const { name, text, origin } of items) {
-    const own = family === 'skill' ? takePrintedFiles(step, { text }, `/${name}`, 'attached') : text;
+    const own =
+      family === 'skill' ? takePrintedFiles(step, { text }, { via: `/${name}`, placement: 'attached' }) : text;
     noteLoad(step, {
       name: `${family}:${name}`,
       kind: 'body',
@@ -86,7 +87,7 @@ export function foldAddedText(step: Step, entry: EntryOfType<'addedText'>): void
   noteLoad(step, {
     name: `skill:${name}`,
     kind: 'body',
-    size: estimateSize(takePrintedFiles(step, entry, `/${name}`, 'conversation')),
+    size: estimateSize(takePrintedFiles(step, entry, { via: `/${name}`, placement: 'conversation' })),
     reason: 'invoked',
     origin: skill?.origin,
     placement: 'conversation',

@@ -1,4 +1,4 @@
-// A skill or a slash command can print a memory file into its own text. That is a copy of the file.
+// A skill, a slash command or a saved output can hold the text of a memory file. That is a copy of the file.
 import type { EntryOfType } from '../../claude/transcript/row.js';
 import { listLaunchFiles } from '../../memory/launch-set.js';
 import { parentFolder, resolvePath } from '../../system/paths.js';
@@ -38,8 +38,7 @@ function listKnownMemory(step: Step): string[] {
 export function takePrintedFiles(
   step: Step,
   { text, printed }: Pick<EntryOfType<'addedText'>, 'text' | 'printed'>,
-  via: string,
-  placement: ResidentLoad['placement'],
+  how: Pick<ResidentLoad, 'via' | 'placement' | 'toolUseId'>,
 ): string {
   let rest = text;
   const { disk } = step.reading.transcript;
@@ -47,13 +46,13 @@ export function takePrintedFiles(
   for (const [at, piece] of (printed ?? [text]).entries()) {
     const lines = piece.split('\n');
     const matched = matchLines(lines, files, []);
-    const owners = step.context.settleOwners?.(`${step.rowId} ${via} ${at}`, matched) ?? matched;
+    const owners = step.context.settleOwners?.(`${step.rowId} ${how.via} ${at}`, matched) ?? matched;
     for (const path of new Set(owners.filter((owner) => owner !== undefined))) {
       const own = lines.filter((_, line) => owners[line] === path);
       const copy = own.join('\n');
       if (!printed && (own.filter((line) => line.trim()).length < LEAST_UNMARKED_LINES || !text.includes(copy)))
         continue;
-      if (noteRead(step, { path, text: copy }, { reason: 'printed', via, placement })) rest = rest.replace(copy, '');
+      if (noteRead(step, { path, text: copy }, { reason: 'printed', ...how })) rest = rest.replace(copy, '');
     }
   }
   return rest;

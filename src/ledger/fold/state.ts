@@ -11,7 +11,7 @@ import { createLedger } from '../ledger.js';
 import type { BilledRequest, Ledger, Load, Request, Unsized } from '../model.js';
 
 /** Raise it when the fold's results or state change: checkpoints are then dropped and history is recomputed. */
-export const FOLD_VERSION = 9;
+export const FOLD_VERSION = 10;
 
 /** A tool call whose result may be memory, or may bring lazy files with it. */
 export interface PendingCall {

@@ -13,7 +13,7 @@ import { foldExtensionCall, noteUse } from './extensions.js';
 import { filesTriggeredBy } from './lazy-files.js';
 import { noteLoad } from './loads.js';
 import { classifyInstructions, classifyRead, isTopic } from './reads.js';
-import { followSavedOutputs } from './saved-outputs.js';
+import { followSavedOutputs, readsUntracedOutput } from './saved-outputs.js';
 import { noteMissingSchemas } from './server-text.js';
 import { getRules, type Step } from './state.js';
 
@@ -63,9 +63,11 @@ export function foldFileCall(step: Step, call: ToolCall): Purpose {
 
   const memoryReads = files.reads.filter((path) => classifyRead(step, path)).length;
   const isForMemory = memoryReads > 0 || saved.length > 0;
-  // Only its output says which files a search or a glob reached.
+  // Only its output says which files a search or a glob reached, or what a saved output holds.
   const mayReachMemory =
-    files.searches || files.output.some((part) => part.type === 'files' && part.paths.some(isGlob));
+    files.searches ||
+    readsUntracedOutput(step, files) ||
+    files.output.some((part) => part.type === 'files' && part.paths.some(isGlob));
   if (isForMemory || mayReachMemory || filesTriggeredBy(step, files).length > 0)
     step.thread.pendingCalls.push({ id: call.id, tool: call.name, files, isForMemory });
   if (saved.length > 0) return 'save';

@@ -7,8 +7,9 @@ import { foldHookText } from './hook-text.js';
 import { noteTriggeredFiles } from './lazy-files.js';
 import { noteLoad, noteUnsized } from './loads.js';
 import { shareOutput } from './output-shares.js';
+import { takePrintedFiles } from './printed-files.js';
 import { classifyRead, noteRead } from './reads.js';
-import { noteSavedOutput } from './saved-outputs.js';
+import { noteSavedOutput, readsUntracedOutput } from './saved-outputs.js';
 import { foldLookUp } from './server-text.js';
 import type { PendingCall, Step } from './state.js';
 
@@ -38,6 +39,8 @@ function foldResult(step: Step, call: PendingCall, result: ToolResult): void {
   }
   if (call.files) noteSavedOutput(step, text, call.files);
   const heldMemory = call.files && (hasContent || hasFailed) && foldOutput(step, call, call.files, result);
+  if (call.files && hasContent && !heldMemory && readsUntracedOutput(step, call.files))
+    takePrintedFiles(step, { text }, { via: call.tool, placement: 'conversation', toolUseId: call.id });
   // Only clients that record lazy files load them for a shell command.
   if (call.files && hasContent && !SHELL_TOOLS.includes(call.tool)) noteTriggeredFiles(step, call.files);
   const request = step.thread.ledger.requests.at(-1);
