@@ -33,6 +33,7 @@ export function measure(place, cases, rounds) {
       return [
         name,
         {
+          runs: runs[name],
           cpuMs: median(runs[name].map((run) => run.cpuMs)),
           wallMs: median(runs[name].map((run) => run.wallMs)),
           peakMb: kilobytes / 1024,
@@ -42,12 +43,16 @@ export function measure(place, cases, rounds) {
   );
 }
 
+/** A machine's speed drifts, so each run is compared with the other case's run in the same round. */
+const compareRounds = ({ runs }, other, field) =>
+  median(runs.slice(0, other.runs.length).map((run, round) => run[field] / other.runs[round][field])).toFixed(2);
+
 export function printTable(title, results, baselines = {}) {
   console.log(`\n| ${title} | CPU ms | Wall ms | Peak MB | Ratio of CPU (and wall) time |\n|---|--:|--:|--:|---|`);
   for (const [name, { cpuMs, wallMs, peakMb }] of Object.entries(results)) {
+    const compare = (other, field) => compareRounds(results[name], results[other], field);
     const ratios = (baselines[name] ?? []).map(
-      (other) =>
-        `${(cpuMs / results[other].cpuMs).toFixed(2)} (${(wallMs / results[other].wallMs).toFixed(2)}) × ${other}`,
+      (other) => `${compare(other, 'cpuMs')} (${compare(other, 'wallMs')}) × ${other}`,
     );
     console.log(`| ${name} | ${[cpuMs, wallMs, peakMb].map(formatCount).join(' | ')} | ${ratios.join(', ')} |`);
   }
