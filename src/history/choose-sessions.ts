@@ -10,8 +10,12 @@ import type { SessionEntry } from './session-entry.js';
 const EARLIEST_REAL_TIME = Date.UTC(2024, 0, 1);
 const BASELINE_SESSIONS = 2;
 
-const listTranscripts = ({ holdings }: SessionEntry): TranscriptFile[] =>
-  holdings.flatMap(({ transcripts }) => transcripts.flatMap(listSessionFiles));
+/** It runs several times for each of thousands of sessions, and `flatMap` is slow. */
+function listTranscripts({ holdings }: SessionEntry): TranscriptFile[] {
+  const files: TranscriptFile[] = [];
+  for (const { transcripts } of holdings) for (const session of transcripts) files.push(...listSessionFiles(session));
+  return files;
+}
 
 export const countBytes = (entry: SessionEntry): number => sum(listTranscripts(entry).map((file) => file.sizeBytes));
 

@@ -41,7 +41,7 @@ export interface History {
 export type OpenRecord = () => SessionRecord | undefined;
 
 const findTranscripts = ({ holdings }: SessionEntry): SessionFiles | undefined =>
-  holdings.flatMap(({ transcripts }) => transcripts.slice(-1))[0];
+  holdings.find(({ transcripts }) => transcripts.length > 0)?.transcripts.at(-1);
 
 /** Visits every session that the query could concern. Opening one brings its history up to date. */
 export function walkHistory(
