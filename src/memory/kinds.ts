@@ -6,6 +6,7 @@ import { isInside, pathKey } from '../system/paths.js';
 export const INDEX_FILE = 'MEMORY.md';
 
 // Folders under `projects` are named after an absolute path, which tells them from a user's own ~/projects/x/memory.
+// It is matched against a path in lower case.
 const MEMORY_FOLDER =
   /\/(?:\.claude\/projects\/[^/]+\/memory|projects\/(?:-|[a-z]--)[^/]*\/memory|\.claude[^/]*\/agent-memory(?:-local)?|\.serena\/memories)(?:\/|$)/;
 const PROSE_EXTENSIONS = ['.md', '.mdx', '.txt', '.rst'];

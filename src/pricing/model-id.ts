@@ -12,6 +12,7 @@ export const DEFAULT_MODEL = 'claude-opus-5-6';
 
 /** Reduces an API, Bedrock, Vertex or gateway id to the form in the price table: `opus-4-8`, or `3-5-haiku`. */
 export const canonicalModel = memoize((model: string): string => {
+  // Most ids need none of the patterns below, which are slow to compile.
   const usual = model.replace('claude-', '').replace('[1m]', '');
   if (MODELS.has(usual)) return usual;
   const bare = model

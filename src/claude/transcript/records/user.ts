@@ -26,10 +26,12 @@ function readRefusal(text: string): ToolResult['hook'] {
 
 const listToolNames = (parts: readonly unknown[]): string[] => asStrings(parts.map((part) => asFields(part).tool_name));
 
-/** What Read answers for a file that it has shown already, and what a tool says in place of no output. */
+/**
+ * What a tool says in place of no output, and what Read answers for a file that it has shown already.
+ * A subagent's row has only this text to tell that by.
+ */
 const NO_CONTENT =
   /^(?:(?:Wasted call . file|File) unchanged since (?:your )?last [Rr]ead\.|No (?:matches|files) found$|\(\w+ completed with no output\)$)/;
-const lacksContent = (text: string): boolean => 'WFN('.includes(text.slice(0, 1)) && NO_CONTENT.test(text);
 
 function readResult(block: Fields, isStub: boolean): ToolResult {
   const { content } = block;
@@ -38,7 +40,7 @@ function readResult(block: Fields, isStub: boolean): ToolResult {
   return {
     toolUseId: asString(block.tool_use_id) ?? '',
     text,
-    hasContent: !isError && !isStub && !lacksContent(text),
+    hasContent: !isError && !isStub && !NO_CONTENT.test(text),
     hasFailed: isError && text.startsWith('Exit code '),
     lookedUpTools: Array.isArray(content) ? listToolNames(content) : undefined,
     hook: isError ? readRefusal(text) : undefined,
