@@ -15,8 +15,8 @@ export function readLastRowTime({ path, sizeBytes }: TranscriptFile): number | u
       // Only a whole reply shows that the tail reaches back to the last request.
       const firstRowAt = text.indexOf('\n');
       if (tail.length < sizeBytes && (firstRowAt < 0 || !text.includes('"usage":', firstRowAt))) continue;
-      const times = text.match(/"timestamp": ?"[^"]+/g)?.map((field) => Date.parse(field.split('"')[3] ?? '') || 0);
-      if (times) return Math.max(...times);
+      const times = [...text.matchAll(/"timestamp": ?"([^"]+)"/g)].map(([, time = '']) => Date.parse(time) || 0);
+      if (times.length > 0) return Math.max(...times);
     }
   } catch {
     // The file is then read in full, which reports the error.

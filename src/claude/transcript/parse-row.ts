@@ -5,7 +5,7 @@ import type { Row } from './row.js';
 
 /** Below this length, even a line of nothing but brackets is cheap to parse. */
 const DEPTH_CHECK_CHARACTERS = 1_000_000;
-const COPY_HEADS = ['{"type":"api-request', '{"type":"file-history-snapshot'];
+const COPY_ROW = /^\{"type":"(?:api-request|file-history-snapshot)/;
 const HEAD_BYTES = 32;
 const LETTER_T = 116;
 const [REMINDER_START, REMINDER_END] = ['<system-reminder>\n', '\n</system-reminder>'];
@@ -14,12 +14,11 @@ const [REMINDER_START, REMINDER_END] = ['<system-reminder>\n', '\n</system-remin
  * Copies of whole requests and of edited files run to megabytes and hold nothing new, so they are not parsed.
  * A write that was cut off leaves the next row on the same line, and that damage must still be counted.
  */
-export function cannotMatter(bytes: Buffer, start: number, end: number): boolean {
+export const cannotMatter = (bytes: Buffer, start: number, end: number): boolean =>
   // Most rows open with another field, which one byte tells.
-  if (bytes[start + 2] !== LETTER_T) return false;
-  const head = bytes.toString('utf8', start, start + HEAD_BYTES);
-  return COPY_HEADS.some((each) => head.startsWith(each)) && !bytes.subarray(start, end).includes('"parentUuid":');
-}
+  bytes[start + 2] === LETTER_T &&
+  COPY_ROW.test(bytes.toString('latin1', start, start + HEAD_BYTES)) &&
+  !bytes.subarray(start, end).includes('"parentUuid":');
 
 function parseTimestamp(value: unknown): number | undefined {
   const at = Date.parse(asString(value) ?? '');

@@ -6,7 +6,7 @@ import { getMainFold, type Step, type Thread } from './state.js';
 
 type Origin = Thread['savedOutputs'][string];
 
-const SAVED_PATH = /^.*\n.*? saved to: (.+)/;
+const SAVED_PATH = /^<persisted-output>\n.*? saved to: (.+)/;
 
 export const isPreview = (text: string): boolean => text.startsWith('<persisted-output>');
 
