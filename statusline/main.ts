@@ -9,8 +9,11 @@ import { memoize } from '../src/system/memoize.js';
 import { writePrivate } from '../src/system/private-files.js';
 import type * as PrintLine from './print-line.js';
 
-/** What the code was compiled from and for. */
-const stamp = Buffer.from([BUILD_ID, process.version, process.arch].join().padEnd(64));
+/** A run compiles only what it uses, and turns differ. So the first few runs each add their part to the kept code. */
+const RUNS_TO_KEEP = 4;
+
+/** What the code was compiled from and for. The number of kept runs follows it in one byte, and then the code. */
+const stamp = Buffer.from([BUILD_ID, process.version, process.arch].join().padEnd(63));
 const cachePath = locateCache(locate(), 'status line code');
 const bundlePath = join(__dirname, PRINT_LINE_BUNDLE);
 
@@ -18,7 +21,7 @@ const bundlePath = join(__dirname, PRINT_LINE_BUNDLE);
  * Damaged code would crash Node, and V8 does not check it. So the file holds everything twice: comparing the halves is
  * one native call, where a checksum would cost as much time as the kept code saves.
  */
-function readCode(): Buffer | undefined {
+function readKept(): Buffer | undefined {
   try {
     const file = readFileSync(cachePath);
     const half = file.subarray(0, file.length / 2);
@@ -29,15 +32,16 @@ function readCode(): Buffer | undefined {
   }
 }
 
-const cachedData = readCode();
+const kept = readKept();
 const script = new Script(`(function(module,require){${readFileSync(bundlePath, 'latin1')}\n})`, {
   filename: bundlePath,
-  cachedData,
+  cachedData: kept?.subarray(1),
 });
 script.runInThisContext()(module, memoize(require));
 
 (module.exports as typeof PrintLine).printLine(() => {
-  if (cachedData && !script.cachedDataRejected) return;
-  const code = script.createCachedData();
-  writePrivate(cachePath, Buffer.concat([stamp, code, stamp, code]));
+  const keptRuns = script.cachedDataRejected ? 0 : (kept?.[0] ?? 0);
+  if (keptRuns >= RUNS_TO_KEEP) return;
+  const half = [stamp, Buffer.of(keptRuns + 1), script.createCachedData()];
+  writePrivate(cachePath, Buffer.concat([...half, ...half]));
 });

@@ -16,7 +16,7 @@ import { cachedPackage } from '../support/packages.js';
 import { hasDuckDb, TEAM_QUERY } from '../support/team-query.js';
 import { growHistory, growSession } from './grow.js';
 import { writeExports, writeMemoryFiles, writeNotes, writeRepository } from './input.js';
-import { measure, printTable } from './measure.js';
+import { measure, printTable, shuffle } from './measure.js';
 import { recordSessions } from './record.js';
 
 const { values: flags, positionals } = parseArgs({
@@ -94,26 +94,29 @@ const suites = {
         ...hook('session-end', { transcript_path: file_path }),
         // Its archiver would read the long session again after every turn.
         env: { CLAUDE_CONFIG_DIR: join(place.root, 'no-sessions') },
+        // The archiver must not slow the next case.
+        after: () => execaSync('sleep', ['0.6']),
       },
     };
     const line = { command: [node, kitScript('statusline')], input: session.input };
     let firstRuns = 1;
     while ((await place.kit('statusline', session.input)).stdout.includes('catching up')) firstRuns++;
     const peer = join(cachedPackage('ccstatusline', '2.2.30'), 'ccstatusline/dist/ccstatusline.js');
+    const idle = { command: [node, '-e', '0'] };
     const cases = {
-      // SessionEnd leaves an archiver running, which would slow whatever came next. So would an idle wait for it.
-      'node -e 0': {
-        command: [node, '-e', '0'],
-        before: () => execaSync('sh', ['-c', 'sleep 0.6; "$0" -e 0; "$0" -e 0', node]),
-      },
+      'node -e 0': idle,
       'Status line, one more turn': { ...line, before: session.append },
       'The same, with new memory text': { ...line, before: session.appendNew },
       'The same, nothing new': line,
+      'node -e 0 again, as a control': idle,
       ccstatusline: { command: [node, peer], input: session.input, rounds: 7 },
       ...hooks,
     };
     const firstRun = { ...line, before: () => remove(join(place.state, 'cache')) };
-    const results = { ...measure(place, cases, 41), ...measure(place, { 'Status line, first run': firstRun }, 3) };
+    const results = {
+      ...measure(place, cases, 101, shuffle),
+      ...measure(place, { 'Status line, first run': firstRun }, 3),
+    };
     printTable(`A recorded session grown to ${50 * scale} MB`, results, {
       ...against(Object.keys(cases).slice(2), 'node -e 0'),
       'Status line, one more turn': ['node -e 0', 'ccstatusline'],

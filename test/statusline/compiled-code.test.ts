@@ -1,9 +1,11 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { createRandom } from '../../scripts/sample/random.js';
 import { locateCache } from '../../src/system/cache.js';
 import { locate } from '../../src/system/locations.js';
 import { testHome } from '../support/sessions.js';
+
+const RUN_COUNT_AT = 63;
 
 async function startSession() {
   const place = testHome();
@@ -15,18 +17,30 @@ async function startSession() {
     place.save(session);
     return place.kit('statusline', place.statusInput('one', { prompt_cache: { warm: true } }));
   };
-  return { place, afterOneMoreTurn, path: locateCache(locate(place.env), 'status line code') };
+  return { place, session, afterOneMoreTurn, path: locateCache(locate(place.env), 'status line code') };
 }
 
-it('keeps compiled code from a run that read one more turn, and not from an empty or a first one', async () => {
+it('keeps compiled code from four runs that read one more turn, and not from an empty or a first one', async () => {
   const { place, afterOneMoreTurn, path } = await startSession();
   await place.kit('statusline', {});
   expect(existsSync(path)).toBe(false);
-  const { stdout } = await afterOneMoreTurn();
-  const kept = readFileSync(path);
-  expect(await place.line()).toBe(stdout);
+  const kept = [];
+  for (let run = 0; run < 6; run++) {
+    const { stdout } = await afterOneMoreTurn();
+    expect(await place.line()).toBe(stdout);
+    kept.push(readFileSync(path, 'latin1'));
+  }
+  expect(kept.map((code) => kept.indexOf(code))).toEqual([0, 1, 2, 3, 3, 3]);
+});
+
+it('adds the code of a later run that goes another way', async () => {
+  const { place, session, afterOneMoreTurn, path } = await startSession();
   await afterOneMoreTurn();
-  expect(readFileSync(path).equals(kept)).toBe(true);
+  const { size } = statSync(path);
+  session.prompt('Look.').use('Bash', { command: 'cat CLAUDE.md' }, 'Be brief.').reply();
+  place.save(session);
+  await place.line();
+  expect(statSync(path).size).toBeGreaterThan(size * 1.05);
 });
 
 it('never runs damaged code, and replaces it', async () => {
@@ -50,6 +64,8 @@ it('never runs damaged code, and replaces it', async () => {
       stderr: '',
       stdout: expect.stringContaining('cache'),
     });
+    // The count of kept runs starts again, so the damaged code was not built on.
+    expect(readFileSync(path)[RUN_COUNT_AT]).toBe(1);
     expect(readFileSync(path).equals(bytes)).toBe(false);
   }
 });
