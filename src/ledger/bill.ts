@@ -23,6 +23,8 @@ interface Layout {
   isTailUncached: boolean;
   /** Another session or thread had already cached the loads that open the conversation. */
   isOpeningRead: boolean;
+  /** New loads of the conversation that a request without a row had already cached. */
+  cachedUnseen: readonly ResidentLoad[];
 }
 
 const isNewAttachment = (load: ResidentLoad): boolean => load.placement === 'attached' && load.prefixEnd === undefined;
@@ -32,6 +34,7 @@ const isNewOpening = (load: ResidentLoad): boolean =>
 function chooseBilling(load: ResidentLoad, layout: Layout): Billing {
   const { prompt, model } = layout;
   const wrote = writtenTokens(prompt) > 0;
+  if (layout.cachedUnseen.includes(load)) return 'read';
   if (!wrote && prompt.cacheRead === 0) return 'uncached';
   if (layout.isTailUncached && isNewAttachment(load)) return 'uncached';
   if (load.placement === 'tools') return prompt.cacheRead > 0 ? 'read' : 'written';
@@ -47,19 +50,28 @@ function chooseBilling(load: ResidentLoad, layout: Layout): Billing {
   return load.prefixEnd !== undefined && prompt.uncached > prompt.cacheRead ? 'uncached' : 'read';
 }
 
-function findLayout(ledger: Ledger, prompt: Usage, model: string, carried: readonly ResidentLoad[]): Layout {
+function findLayout(ledger: Ledger, request: BilledRequest, model: string, carried: readonly ResidentLoad[]): Layout {
+  const prompt = request.firstCall ?? request.usage;
   const tokenizer: Tokenizer = chooseTokenizer(model);
+  const { lastEnd } = ledger;
+  // A read that reaches past the last request and its reply shows that a request without a row has cached more.
+  let readBeyond = lastEnd?.model === model && !request.followsRewind ? prompt.cacheRead - lastEnd.tokens : 0;
+  const cachedUnseen: ResidentLoad[] = [];
   let attachedTokens = 0;
   let openingTokens = 0;
   for (const load of carried) {
     if (isNewAttachment(load)) attachedTokens += load.size[tokenizer] + ATTACHMENT_WRAPPER_TOKENS;
     else if (isNewOpening(load)) openingTokens += load.size[tokenizer];
+    else if (load.placement === 'conversation' && load.prefixEnd === undefined) {
+      readBeyond -= load.size[tokenizer] * LEAST_WRITTEN_SHARE;
+      if (readBeyond > 0) cachedUnseen.push(load);
+    }
   }
   ledger.systemEnd ??= { model, tokens: estimateSystemEnd(ledger.opening, prompt, carried, tokenizer) };
-  const { lastEnd } = ledger;
   return {
     prompt,
     model,
+    cachedUnseen,
     shift: lastEnd && lastEnd.model !== model ? Math.max(0, promptTokens(prompt) - lastEnd.tokens) : 0,
     systemEnd: findSystemEnd(ledger.systemEnd, model),
     isTailUncached: prompt.uncached >= attachedTokens / 2,
@@ -89,16 +101,11 @@ export function billRequest(ledger: Ledger, request: BilledRequest, index: numbe
       Object.assign(load, { isLate: undefined, placement: 'conversation' });
   const model = parseTariffModel(request.tariff);
   const tokenizer = chooseTokenizer(model);
-  const layout = findLayout(ledger, request.firstCall ?? request.usage, model, carried);
+  const layout = findLayout(ledger, request, model, carried);
   const tokens = { read: 0, written: 0, uncached: 0 };
-  const { lastEnd } = ledger;
-  // A read that reaches past the last request and its reply shows that a request without a row has cached more.
-  let readBeyond = lastEnd?.model === model && !request.followsRewind ? layout.prompt.cacheRead - lastEnd.tokens : 0;
   ledger.lastEnd = { model, tokens: allTokens(request.usage) };
   for (const load of carried) {
-    const isNew = load.placement === 'conversation' && load.prefixEnd === undefined;
-    if (isNew) readBeyond -= load.size[tokenizer] * LEAST_WRITTEN_SHARE;
-    const billing = isNew && readBeyond > 0 ? 'read' : chooseBilling(load, layout);
+    const billing = chooseBilling(load, layout);
     notePrefix(load, billing, layout);
     load.sentOffset ??= request.offset;
     const run = load.runs.at(-1);
