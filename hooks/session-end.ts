@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { ARCHIVER_BUNDLE } from '../install/bundles.js';
-import { tryStat } from '../src/system/files.js';
 import { asString } from '../src/system/json.js';
+import { childPath } from '../src/system/paths.js';
 import { runHook } from './run-hook.js';
 
 runHook('SessionEnd', ({ input, sessionId, where, log }) => {
   log({ type: 'end', reason: asString(input.reason) ?? 'other' });
-  if (!tryStat(asString(input.transcript_path) ?? '')) return;
+  if (!existsSync(asString(input.transcript_path) ?? '')) return;
   // Detached, so that the client's exit neither waits for it nor kills it.
-  spawn(process.execPath, [join(__dirname, ARCHIVER_BUNDLE), sessionId], {
+  spawn(process.execPath, [childPath(__dirname, ARCHIVER_BUNDLE), sessionId], {
     cwd: where.state,
     detached: true,
     stdio: 'ignore',

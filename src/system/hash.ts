@@ -24,14 +24,14 @@ function hashWords(text: string): string {
   return `${low} ${high}`;
 }
 
-let latest = { text: '', key: hashText('') };
+let latest: { text: string; key: string } | undefined;
 
 /**
  * A hash for what is not stored for good. It is several times quicker on a long text, since it takes four bytes at a
  * step. Several lookups of one text in a row hash it once.
  */
 export function keyText(text: string): string {
-  if (text !== latest.text) latest = { text, key: (text.length < SHORT_TEXT_CHARACTERS ? hashText : hashWords)(text) };
+  if (text !== latest?.text) latest = { text, key: (text.length < SHORT_TEXT_CHARACTERS ? hashText : hashWords)(text) };
   return latest.key;
 }
 

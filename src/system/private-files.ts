@@ -1,13 +1,4 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode } from './errors.js';
 import { readText, resolveExistingLinks } from './files.js';
@@ -41,7 +32,7 @@ export function writePrivate(path: string, content: string | Uint8Array): void {
 
 /** One write in append mode, so that lines from concurrent processes never mix. */
 export function appendPrivate(path: string, line: string): void {
-  inPrivateFolder(path, () => appendFileSync(path, line, PRIVATE_FILE));
+  inPrivateFolder(path, () => writeFileSync(path, line, { ...PRIVATE_FILE, flag: 'a' }));
 }
 
 export function removeQuietly(path: string): void {
