@@ -3,4 +3,4 @@ import { run } from './run.js';
 
 await run(process, fileURLToPath(new URL('kit', import.meta.url)));
 // Left to end by itself, Node first finishes optimising and tidying, which is a tenth of a quick command's work.
-setImmediate(() => process.stdout.writableLength + process.stderr.writableLength === 0 && process.exit());
+if ([process.stdout, process.stderr].every((stream) => stream.writableLength === 0 && !stream.errored)) process.exit();
