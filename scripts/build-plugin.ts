@@ -30,7 +30,6 @@ export async function buildPlugin(): Promise<void> {
     matcher: '^memtoll:report$',
     hooks: [{ type: 'command', command: REPORT_COMMAND }],
   };
-  writeJson('dist/package.json', { type: 'module' });
   writeJson('dist/.claude-plugin/plugin.json', { name, version, description, license, author: { name } });
   writeJson('dist/hooks/hooks.json', {
     hooks: { ...Object.fromEntries(logging), UserPromptExpansion: [report] },

@@ -1,4 +1,4 @@
-// Builds dist/: the command line, the library, the plugin, and the small CommonJS bundles that Claude Code runs.
+// Builds dist/: the command line, the library, the plugin, and the small bundles that Claude Code runs.
 
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
@@ -69,6 +69,23 @@ function collectLicences(metafiles: readonly Metafile[]): string {
     .join('\n\n');
 }
 
+/** Node starts CommonJS about 10 ms sooner, but esbuild splits a program into parts only as ES modules. */
+async function rewriteAsCommonJs({ outputs }: Metafile): Promise<void> {
+  // This comes first. Without it, esbuild would take a whole part for that part's default export.
+  writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+  await build({
+    entryPoints: Object.keys(outputs),
+    outdir: 'dist',
+    allowOverwrite: true,
+    format: 'cjs',
+    platform: 'node',
+    minifyWhitespace: true,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: "'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
+  });
+}
+
 rmSync('dist', { recursive: true, force: true });
 const [kit, cli] = await Promise.all([
   build({
@@ -97,7 +114,6 @@ const [kit, cli] = await Promise.all([
       memtoll: 'src/cli/bin.ts',
       worker: 'src/cli/worker.ts',
       background: 'src/cli/background.ts',
-      library: 'src/library.ts',
       'plugin-report': 'install/plugin/report-hook.ts',
     },
     outdir: 'dist',
@@ -106,7 +122,12 @@ const [kit, cli] = await Promise.all([
     splitting: true,
     plugins: [summaryInOneFile],
     minifySyntax: true,
-    minifyWhitespace: true,
+  }),
+  build({
+    ...shared,
+    entryPoints: ['src/library.ts'],
+    outdir: 'dist/library',
+    format: 'esm',
     // Some libraries are CommonJS, and ask for Node's own modules with `require`.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -114,6 +135,8 @@ const [kit, cli] = await Promise.all([
   }),
   execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true, stdout: 2, stderr: 2 }),
 ]);
+await rewriteAsCommonJs(cli.metafile);
+writeFileSync('dist/library/package.json', '{ "type": "module" }\n');
 await buildPlugin();
 chmodSync('dist/memtoll.js', 0o755);
 // The `open` library looks for this script beside its own code.

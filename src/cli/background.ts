@@ -8,7 +8,7 @@ import { locate } from '../system/locations.js';
 const caller = { where: locate(), cwd: process.cwd(), shippedFolder: fileURLToPath(new URL('kit', import.meta.url)) };
 
 lowerPriority();
-await fillHistory(
+void fillHistory(
   caller.where,
   launchOnDisk,
   process.argv.slice(2).map((folder) => () => judgeProject(caller, folder)),

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import stringWidth from 'string-width';
@@ -98,4 +98,14 @@ it.runIf(existsSync('/dev/full'))('says so when its output does not fit on the d
   const { stderr, exitCode } = await execa('sh', ['-c', command], testHome().options());
   expect(stderr).toContain('the disk has room');
   expect(exitCode).toBe(2);
+});
+
+it.runIf(process.platform === 'linux')('opens the report in the browser', async () => {
+  const place = testHome();
+  const browser = place.write('browser.sh', '#!/bin/sh\nprintf %s "$1" > "$HOME/opened"\n');
+  chmodSync(browser, 0o755);
+  const { stderr } = await place.spawnMemtoll(['--demo', '--open'], { env: { BROWSER: browser } });
+  const report = join(place.state, 'reports/memtoll-report.html');
+  expect(stderr).toBe(`Wrote ${report}`);
+  await expect.poll(() => place.read(join(place.home, 'opened')), { timeout: 10_000 }).toBe(report);
 });

@@ -86,7 +86,7 @@ test('the package keeps its entry points', () => {
 });
 
 test('the library keeps its exports, and they take the same arguments', async () => {
-  const library = await import(pathToFileURL(join(ROOT, 'dist/library.js')).href);
+  const library = await import(pathToFileURL(join(ROOT, 'dist/library/library.js')).href);
   expect(findMissing(released.exports, Object.keys(library))).toEqual([]);
   expect(library.countTokens('A few plain words.', 'claude-opus-4-8')).toBeGreaterThan(2);
   expect(library.tokensIn([3, 4], 'claude-opus-4-8')).toBe(4);
