@@ -86,27 +86,38 @@ async function rewriteAsCommonJs({ outputs }: Metafile): Promise<void> {
   });
 }
 
+const kitOptions = {
+  ...shared,
+  plugins: [lazyWeights],
+  outdir: 'dist/kit',
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  minify: true,
+} satisfies BuildOptions;
+
 rmSync('dist', { recursive: true, force: true });
-const [kit, cli] = await Promise.all([
+const [kit, line, cli] = await Promise.all([
   build({
-    ...shared,
+    ...kitOptions,
     entryPoints: [
       ...['session-start', 'instructions-loaded', 'post-tool-use', 'session-end'].map((name) => ({
         in: `hooks/${name}.ts`,
         out: name,
       })),
       { in: 'statusline/main.ts', out: 'statusline' },
-      { in: 'statusline/print-line.ts', out: 'print-line' },
+
       { in: 'statusline/previous-line.ts', out: 'previous-line' },
       { in: 'hooks/deferred.ts', out: 'deferred' },
       { in: 'hooks/archiver.ts', out: 'archiver' },
       { in: 'src/tokens/weigh.ts', out: 'weigh' },
     ],
-    plugins: [lazyWeights],
-    outdir: 'dist/kit',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    minify: true,
+  }),
+  build({
+    ...kitOptions,
+    entryPoints: ['statusline/print-line.ts'],
+    // statusline/main.ts compiles this file as it stands, and calls the function.
+    banner: { js: '(function (module, require) {' },
+    footer: { js: '})' },
   }),
   build({
     ...shared,
@@ -146,11 +157,11 @@ for (const [name, command] of Object.entries({ config: 'config', plan: 'trim' })
   writeFileSync(`dist/${name}.schema.json`, `${stdout}\n`);
 }
 writeFileSync('dist/sample.json.gz', gzipSync(JSON.stringify(packSample())));
-writeFileSync('dist/BUNDLED-LICENSES.txt', collectLicences([kit.metafile, cli.metafile]));
+writeFileSync('dist/BUNDLED-LICENSES.txt', collectLicences([kit.metafile, line.metafile, cli.metafile]));
 // Written last: it marks the build as whole, and tells the architecture test what each bundle holds.
 writeFileSync(
   'dist/kit-inputs.json',
   JSON.stringify(
-    Object.fromEntries(Object.entries(kit.metafile.outputs).map(([path, { inputs }]) => [path, Object.keys(inputs)])),
+    Object.fromEntries(Object.entries({ ...kit.metafile.outputs, ...line.metafile.outputs }).map(([path, { inputs }]) => [path, Object.keys(inputs)])),
   ),
 );

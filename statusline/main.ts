@@ -33,7 +33,7 @@ function readKept(): Buffer | undefined {
 }
 
 const kept = readKept();
-const script = new Script(`(function(module,require){${readFileSync(bundlePath, 'latin1')}\n})`, {
+const script = new Script(readFileSync(bundlePath, 'utf8'), {
   filename: bundlePath,
   cachedData: kept?.subarray(1),
 });

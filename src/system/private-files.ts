@@ -4,7 +4,8 @@ import { errorCode } from './errors.js';
 import { readText, resolveExistingLinks } from './files.js';
 import { findRepository } from './repository.js';
 
-const PRIVATE_FILE = { mode: 0o600 };
+/** Node writes text in one native call only when its encoding is named. */
+const PRIVATE_FILE = { mode: 0o600, encoding: 'utf8' } as const;
 export const PARTIAL_SUFFIX = '.partial';
 const namePartialFile = (path: string): string => `${path}.${process.pid}${PARTIAL_SUFFIX}`;
 
