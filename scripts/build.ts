@@ -105,7 +105,6 @@ const [kit, line, cli] = await Promise.all([
         out: name,
       })),
       { in: 'statusline/main.ts', out: 'statusline' },
-
       { in: 'statusline/previous-line.ts', out: 'previous-line' },
       { in: 'hooks/deferred.ts', out: 'deferred' },
       { in: 'hooks/archiver.ts', out: 'archiver' },
@@ -162,6 +161,11 @@ writeFileSync('dist/BUNDLED-LICENSES.txt', collectLicences([kit.metafile, line.m
 writeFileSync(
   'dist/kit-inputs.json',
   JSON.stringify(
-    Object.fromEntries(Object.entries({ ...kit.metafile.outputs, ...line.metafile.outputs }).map(([path, { inputs }]) => [path, Object.keys(inputs)])),
+    Object.fromEntries(
+      Object.entries({ ...kit.metafile.outputs, ...line.metafile.outputs }).map(([path, { inputs }]) => [
+        path,
+        Object.keys(inputs),
+      ]),
+    ),
   ),
 );

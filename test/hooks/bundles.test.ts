@@ -11,7 +11,7 @@ it('keeps the hook and status line bundles small and free of heavy libraries', (
   for (const [path, inputs] of bundles) {
     expect(inputs.filter((input) => /node_modules\/(?!shell-quote)/.test(input))).toEqual([]);
     expect(statSync(join(ROOT, path)).size).toBeLessThan(path.includes('print-line') ? 110_000 : 24_000);
-    // The status line reads its code as Latin-1, which is quicker.
+    // Node reads a script more quickly when all of it is ASCII.
     expect(readFileSync(join(ROOT, path)).every((byte) => byte < 128)).toBe(true);
   }
 });
