@@ -21,7 +21,7 @@ export interface Span {
   version?: string;
 }
 
-function measureSpan({ folder, createdAt, threads, unrecorded = [] }: SessionRecord): Omit<Span, 'projects'> {
+export function measureSpan({ folder, createdAt, threads, unrecorded = [] }: SessionRecord): Omit<Span, 'projects'> {
   const times = [...threads.flatMap(({ requests }) => requests), ...unrecorded].map(({ at }) => at);
   if (times.length === 0) return { folder, lastAt: createdAt };
   return { folder, firstAt: times.reduce((a, b) => Math.min(a, b)), lastAt: times.reduce((a, b) => Math.max(a, b)) };

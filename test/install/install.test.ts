@@ -1,10 +1,11 @@
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readlinkSync, statSync, symlinkSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe, expect, it, vi } from 'vitest';
 import { applyInstall } from '../../install/apply.js';
 import { planInstall } from '../../install/plan.js';
 import { locate } from '../../src/system/locations.js';
+import { DAY_MS } from '../../src/system/time.js';
 import { ROOT } from '../support/home.js';
 import { filesUnder, testHome } from '../support/sessions.js';
 import { install, listProblems, readSettings, runLine, uninstall } from './steps.js';
@@ -163,6 +164,17 @@ describe('doctor', () => {
     place.write('.claude/settings.json', '{"disableAllHooks":true,"statusLine":{"type":"command","command":"date"}}');
     appendFileSync(place.save(place.started('one', 1, { at: Date.now() })), 'torn\n');
     expect(await listProblems(place)).toMatch(/disableAllHooks.*hides memtoll's.*1 unreadable transcript line/s);
+  });
+
+  it('checks only the last 30 days, also when it must open an older record to learn its date', async () => {
+    const place = testHome();
+    const old = place.save(place.started('old', 1, { at: Date.now() - 40 * DAY_MS }));
+    appendFileSync(old, 'torn\n');
+    place.save(place.started('new', 1, { at: Date.now() }));
+    await place.summary();
+    rmSync(old);
+    const { checks } = await place.json(['doctor']);
+    expect(checks.find(({ subject }) => subject === 'Records').detail).toBe('1 session readable (last 30 days)');
   });
 });
 

@@ -3,6 +3,7 @@ import { type Checkup, examineInstall, type Installation, verdict } from '../../
 import { listUnreadPolicies } from '../../claude/settings-warnings.js';
 import type { History } from '../../history/history.js';
 import { readEventLog } from '../../history/hook-log.js';
+import { measureSpan } from '../../history/session-entry.js';
 import { hasRequests } from '../../ledger/session.js';
 import { line } from '../../output/document.js';
 import type { Caller } from '../../project/caller.js';
@@ -80,8 +81,15 @@ function examinePolicies({ where }: Caller): Drift {
   };
 }
 
+/** History also gives an older session whose date it had to find out, as after an upgrade. */
+function openRecentHistory(caller: Caller): History {
+  const period = recentPeriod();
+  const history = openHistory(caller, { period });
+  return { ...history, records: history.records.filter((record) => measureSpan(record).lastAt >= period.since) };
+}
+
 export async function run(caller: Caller, options: FormatOptions): Promise<void> {
-  const history = openHistory(caller, { period: recentPeriod() });
+  const history = openRecentHistory(caller);
   const { checkups, hooks } = await examineInstall(caller.where, caller.cwd, caller.shippedFolder);
   const checks: Drift[] = [
     ...checkups,
