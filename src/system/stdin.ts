@@ -4,12 +4,14 @@ import { asFields, type Fields, parseJson } from './json.js';
 
 const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin. To see your figures, run "memtoll".\n';
 
-/**
- * `node:tty` takes longer to load than a whole hook takes to run, so it is asked only about a device.
- * On Windows it is always asked, since `fstat` can fail on a stream there.
- */
-const isTerminal = (): boolean =>
-  (process.platform === 'win32' || fstatSync(0).isCharacterDevice()) && (require('node:tty') as typeof Tty).isatty(0);
+/** `node:tty` takes longer to load than a whole hook takes to run, so the cheaper signs come first. */
+function isTerminal(): boolean {
+  // Claude Code sets both for a hook or a status line. A user's shell may have either one.
+  if (process.env.CLAUDE_PROJECT_DIR && process.env.CLAUDE_CODE_ENTRYPOINT) return false;
+  // On Windows, `fstat` can fail on a stream.
+  const mayBeDevice = process.platform === 'win32' || fstatSync(0).isCharacterDevice();
+  return mayBeDevice && (require('node:tty') as typeof Tty).isatty(0);
+}
 
 /** Reads one JSON object. Claude Code always closes the pipe, and a terminal is not waited for. */
 export function readStdin(): { text: string; fields: Fields } {

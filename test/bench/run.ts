@@ -74,6 +74,8 @@ const suites = {
     const session = growSession(place, longTranscript, world.project, 50 * scale);
     const file_path = place.write('CLAUDE.md', world.read('CLAUDE.md'));
     place.write(join(place.memory, 'MEMORY.md'), world.read(join(world.memory, 'MEMORY.md')));
+    // The client gives these to every hook and to the status line.
+    Object.assign(place.env, { CLAUDE_PROJECT_DIR: place.project, CLAUDE_CODE_ENTRYPOINT: 'cli' });
     const hook = (script, input) => ({
       command: [node, kitScript(script)],
       input: { session_id: 'hooks', cwd: place.project, ...input },
