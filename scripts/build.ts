@@ -96,7 +96,7 @@ const kitOptions = {
 } satisfies BuildOptions;
 
 rmSync('dist', { recursive: true, force: true });
-const [kit, line, cli] = await Promise.all([
+const [kit, line, cli, library] = await Promise.all([
   build({
     ...kitOptions,
     entryPoints: [
@@ -156,7 +156,7 @@ for (const [name, command] of Object.entries({ config: 'config', plan: 'trim' })
   writeFileSync(`dist/${name}.schema.json`, `${stdout}\n`);
 }
 writeFileSync('dist/sample.json.gz', gzipSync(JSON.stringify(packSample())));
-writeFileSync('dist/BUNDLED-LICENSES.txt', collectLicences([kit.metafile, line.metafile, cli.metafile]));
+writeFileSync('dist/BUNDLED-LICENSES.txt', collectLicences([kit, line, cli, library].map(({ metafile }) => metafile)));
 // Written last: it marks the build as whole, and tells the architecture test what each bundle holds.
 writeFileSync(
   'dist/kit-inputs.json',
