@@ -52,7 +52,8 @@ function memtoll(args: readonly string[], env?: Record<string, string>): string 
 
 function runCommand(words: readonly string[], id: string, input: object = {}): string {
   const common = { session_id: id, cwd: project, transcript_path: `${transcripts}\\${id}.jsonl` };
-  const { exitCode, stdout, stderr } = windows.run(words, JSON.stringify({ ...common, ...input }));
+  const fromClient = { CLAUDE_PROJECT_DIR: project, CLAUDE_CODE_ENTRYPOINT: 'cli' };
+  const { exitCode, stdout, stderr } = windows.run(words, JSON.stringify({ ...common, ...input }), fromClient);
   assert.deepEqual({ exitCode, stderr }, { exitCode: 0, stderr: '' });
   return stdout;
 }
