@@ -2,7 +2,7 @@ import { fstatSync, readFileSync, writeSync } from 'node:fs';
 import type * as Tty from 'node:tty';
 import { asFields, type Fields, parseJson } from './json.js';
 
-const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin. To see your figures, run "memtoll".\n';
+const FROM_TERMINAL = 'Claude Code runs this script and gives it JSON on stdin.\nTo see your figures, run "memtoll".\n';
 
 /** `node:tty` takes longer to load than a whole hook takes to run, so the cheaper signs come first. */
 function isTerminal(): boolean {
